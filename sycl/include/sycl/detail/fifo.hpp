@@ -1,0 +1,63 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The emulator's side of pipes and task sequences.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SYCL_DETAIL_FIFO_HPP
+#define SYCL_DETAIL_FIFO_HPP
+
+#include <sycl/detail/common.hpp>
+
+namespace sycl::detail {
+
+struct fifo_state;
+
+/// A pipe. It needs no constructor to run, so kernels can use it before main.
+struct fifo {
+  /// The mangled name of the type that identifies the pipe.
+  const char *name;
+  size_t word_size;
+  size_t capacity;
+  /// Whether the host reads the pipe, and so buffers what kernels write.
+  bool host_reads;
+  fifo_state *state;
+};
+
+/// Each moves one word and says whether it did, which it must if \p blocking.
+/// \p host is the queue through which the host calls, or null in a kernel.
+SYCL_API bool fifo_read(fifo &pipe, void *word, bool blocking,
+                        const queue *host = nullptr);
+SYCL_API bool fifo_write(fifo &pipe, const void *word, bool blocking,
+                         const queue *host = nullptr);
+SYCL_API void fifo_destroy(fifo &pipe);
+
+/// Runs \p body beside the calling kernel.
+SYCL_API void spawn_task(const char *name, void (*body)(void *),
+                         void *argument);
+
+/// Room for a T that is about to be read, which need not have a default
+/// constructor.
+template <class T> union uninitialized {
+  T value;
+  uninitialized() {}
+};
+
+} // namespace sycl::detail
+
+#if defined(__SYCL_TARGET_FPGA__)
+#include <sycl/detail/fpga_builtins.hpp>
+#elif defined(__SYCL_DEVICE_ONLY__)
+/// Never defined. The compiler leaves the kernels that call it out of the
+/// image.
+void __sycl_fpga_only(); // NOLINT(bugprone-reserved-identifier)
+#endif
+
+#endif // SYCL_DETAIL_FIFO_HPP

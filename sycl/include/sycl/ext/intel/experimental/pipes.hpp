@@ -1,0 +1,20 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Pipes to the host.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SYCL_EXT_INTEL_EXPERIMENTAL_PIPES_HPP
+#define SYCL_EXT_INTEL_EXPERIMENTAL_PIPES_HPP
+
+#include <sycl/ext/intel/fpga_properties.hpp>
+#include <sycl/ext/intel/pipes.hpp>
+
+#endif // SYCL_EXT_INTEL_EXPERIMENTAL_PIPES_HPP
