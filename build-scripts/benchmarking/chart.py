@@ -25,7 +25,9 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
 def draw(rows: list[Row]) -> str:
     rows = sorted(rows, key=lambda row: -(row.speedup("conure", "off") or 0))
     series = [entry for entry in SERIES if values(rows, entry[2])]
-    powers = [0.0] + [math.log2(value) for *_, ratio in series for value in values(rows, ratio)]
+    powers = [0.0] + [
+        math.log2(value) for *_, ratio in series for value in values(rows, ratio)
+    ]
     low, high = math.floor(min(powers)), math.floor(max(powers)) + 1
     height = TOP + PITCH * len(rows) + 10
 
@@ -39,7 +41,9 @@ def draw(rows: list[Row]) -> str:
         shapes.append(box(at, TOP - 4, 1, height - TOP, "#ddd" if power else "#444"))
         shapes.append(text(at, TOP - 9, f"{2.0**power:g}x", 'text-anchor="middle"'))
     for i, row in enumerate(rows):
-        shapes.append(text(LEFT - 8, TOP + PITCH * i + 12, row.kernel, 'text-anchor="end"'))
+        shapes.append(
+            text(LEFT - 8, TOP + PITCH * i + 12, row.kernel, 'text-anchor="end"')
+        )
     for place, (name, colour, ratio) in enumerate(series):
         mean = geometric_mean(values(rows, ratio))
         shapes.append(box(12 + 260 * place, 34, 10, 10, colour))
@@ -50,7 +54,9 @@ def draw(rows: list[Row]) -> str:
                 y = TOP + PITCH * i + 9 * place
                 shapes.append(box(start, y, end - start, 9 - 4 * place, colour))
                 if place == 0:
-                    shapes.append(text(end + 4, y + 8, f"{value:.1f}", 'font-size="10"'))
+                    shapes.append(
+                        text(end + 4, y + 8, f"{value:.1f}", 'font-size="10"')
+                    )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}"'
         ' font-family="sans-serif" font-size="12">\n' + "\n".join(shapes) + "\n</svg>\n"

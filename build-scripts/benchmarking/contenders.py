@@ -43,8 +43,12 @@ LINEUPS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("peers (left out where not found)")
     for name, default in [("polly", "clang-22"), ("gcc", "gcc"), ("icx", "icx")]:
-        group.add_argument(f"--{name}", default=default, metavar="PATH", help=f"default: {default}")
-    group.add_argument("--openblas", type=Path, metavar="PREFIX", help="holds include/ and lib/")
+        group.add_argument(
+            f"--{name}", default=default, metavar="PATH", help=f"default: {default}"
+        )
+    group.add_argument(
+        "--openblas", type=Path, metavar="PREFIX", help="holds include/ and lib/"
+    )
 
 
 @functools.cache
@@ -55,7 +59,11 @@ def stamp(word: str) -> str:
         return word
     # A compiler's optimiser lives in the libraries beside it.
     lib = path.resolve().parent.parent / "lib"
-    files = [path, *sorted(lib.glob("libLLVM*.so*")), *sorted(lib.glob("libclang-cpp.so*"))]
+    files = [
+        path,
+        *sorted(lib.glob("libLLVM*.so*")),
+        *sorted(lib.glob("libclang-cpp.so*")),
+    ]
     return word + str([file.stat().st_mtime_ns for file in files if file.exists()])
 
 
@@ -90,7 +98,9 @@ class Recipe:
         partial = output.with_suffix(".partial")
         command = [*self.command, *self.inputs, "-o", str(partial)]
         environment = os.environ | self.environment
-        if subprocess.run(command, input=self.stdin, text=True, env=environment).returncode:
+        if subprocess.run(
+            command, input=self.stdin, text=True, env=environment
+        ).returncode:
             if not self.may_fail:
                 raise Failure(f"could not build {self.name}: {shlex.join(command)}")
             partial.write_bytes(b"")
@@ -99,7 +109,12 @@ class Recipe:
 
 def timer() -> Recipe:
     inputs = [str(HARNESS / "timer.cpp"), "-ldl"]
-    return Recipe("timer", ["c++", "-std=c++17", "-O2"], inputs, harness_text("call.h", "timer.cpp"))
+    return Recipe(
+        "timer",
+        ["c++", "-std=c++17", "-O2"],
+        inputs,
+        harness_text("call.h", "timer.cpp"),
+    )
 
 
 def library(kernel: Kernel, name: str, command: list[str]) -> Recipe:
@@ -109,7 +124,11 @@ def library(kernel: Kernel, name: str, command: list[str]) -> Recipe:
     recipe.may_fail = name in PEERS
     recipe.text = source.read_text() + harness_text(*ADAPTERS[kernel.language])
     if kernel.language == "rust":
-        recipe.command += ["--crate-type=cdylib", "-Ccodegen-units=1", "-Cstrip=debuginfo"]
+        recipe.command += [
+            "--crate-type=cdylib",
+            "-Ccodegen-units=1",
+            "-Cstrip=debuginfo",
+        ]
         recipe.inputs = [str(HARNESS / "adapter.rs")]
         recipe.environment = {"KERNEL": str(source)}
         return recipe
@@ -119,11 +138,17 @@ def library(kernel: Kernel, name: str, command: list[str]) -> Recipe:
     if kernel.language == "cpp":
         recipe.inputs += ["-xc++", "-"]
         recipe.stdin = '#include "adapter.h"\n'
-        recipe.stdin += "void run(const Call *call) { adapter::measure(kernel, *call); }\n"
+        recipe.stdin += (
+            "void run(const Call *call) { adapter::measure(kernel, *call); }\n"
+        )
     else:
         arguments = [f"call->sizes[{i}]" for i in range(len(kernel.size_names))]
         arguments += [f"call->arrays[{i}].data" for i in range(len(kernel.arrays))]
-        recipe.inputs += [f"-DARGUMENTS={','.join(arguments)}", "-xc", str(HARNESS / "adapter.inc")]
+        recipe.inputs += [
+            f"-DARGUMENTS={','.join(arguments)}",
+            "-xc",
+            str(HARNESS / "adapter.inc"),
+        ]
         recipe.inputs += ["-lm"]
     return recipe
 
@@ -152,7 +177,12 @@ class Contenders:
             return library(kernel.twin, "conure", command)
         if name == "openblas":
             lib = f"{self.openblas}/lib"
-            command = ["cc", "-O2", f"-DGEMM=cblas_{kernel.name}", f"-I{self.openblas}/include"]
+            command = [
+                "cc",
+                "-O2",
+                f"-DGEMM=cblas_{kernel.name}",
+                f"-I{self.openblas}/include",
+            ]
             recipe = library(kernel, name, command)
             recipe.inputs += [f"-L{lib}", f"-Wl,-rpath,{lib}", "-lopenblas"]
             return recipe
@@ -161,12 +191,19 @@ class Contenders:
             flags = {
                 "polly": ["-mllvm", "-polly"],
                 "gcc": [],
-                "icx": ["-fp-model=precise", f"-Wl,-rpath,{program.resolve().parent.parent}/lib"],
+                "icx": [
+                    "-fp-model=precise",
+                    f"-Wl,-rpath,{program.resolve().parent.parent}/lib",
+                ],
             }[name]
             return library(kernel, name, [str(program), *level.flags(), *flags])
         command = self.subject.command(kernel.language, level, on=name != "off")
-        return library(kernel, name, command + (["-fpolly=parallel"] if name == "parallel" else []))
+        return library(
+            kernel, name, command + (["-fpolly=parallel"] if name == "parallel" else [])
+        )
 
     def version(self, name: str) -> str:
         program = self.peers.get(name) or self.subject.compiler("c")[0]
-        return subprocess.check_output([program, "--version"], text=True).splitlines()[0]
+        return subprocess.check_output([program, "--version"], text=True).splitlines()[
+            0
+        ]

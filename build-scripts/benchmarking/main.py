@@ -41,7 +41,9 @@ def parse_arguments() -> argparse.Namespace:
         ("opt", "3"),
         ("march", "native"),
     ]:
-        parser.add_argument(f"--{name}", type=words, default=default, help=f"default: {default}")
+        parser.add_argument(
+            f"--{name}", type=words, default=default, help=f"default: {default}"
+        )
     parser.add_argument(
         "--budget",
         type=float,
@@ -55,14 +57,17 @@ def parse_arguments() -> argparse.Namespace:
         default="wall",
         help="'cpu' counts one thread's time, for a busy machine",
     )
-    parser.add_argument("-j", "--jobs", type=int, default=1, help="compilers to run at once")
-    parser.add_argument("--work", type=Path, default=ROOT / "build/bench", metavar="DIR")
+    parser.add_argument(
+        "-j", "--jobs", type=int, default=1, help="compilers to run at once"
+    )
+    parser.add_argument(
+        "--work", type=Path, default=ROOT / "build/bench", metavar="DIR"
+    )
     subject.add_arguments(parser)
     contenders.add_arguments(parser)
     options = parser.parse_args()
-    for given, known in [(options.suites, SUITES), (options.compilers, TITLES)]:
-        for name in set(given) - set(known):
-            parser.error(f"'{name}' is not one of {', '.join(known)}")
+    subject.check_names(parser, options.suites, SUITES)
+    subject.check_names(parser, options.compilers, TITLES)
     if options.clock == "cpu" and "parallel" in options.compilers:
         parser.error("-fpolly=parallel needs --clock wall")
     options.work = options.work.absolute()
@@ -76,7 +81,11 @@ def matches(name: str, patterns: list[str]) -> bool:
 def select(options: argparse.Namespace, field: Contenders) -> list[Kernel]:
     chosen = []
     for kernel in (kernel for suite in options.suites for kernel in read_suite(suite)):
-        cases = {name: sizes for name, sizes in kernel.cases.items() if matches(name, options.sizes)}
+        cases = {
+            name: sizes
+            for name, sizes in kernel.cases.items()
+            if matches(name, options.sizes)
+        }
         if cases and matches(kernel.name, options.kernels) and field.lineup(kernel):
             chosen.append(replace(kernel, cases=cases))
     if not chosen:
@@ -84,9 +93,13 @@ def select(options: argparse.Namespace, field: Contenders) -> list[Kernel]:
     return chosen
 
 
-def build(options: argparse.Namespace, field: Contenders, plan: list[tuple[Level, Kernel]]) -> None:
+def build(
+    options: argparse.Namespace, field: Contenders, plan: list[tuple[Level, Kernel]]
+) -> None:
     recipes = [contenders.timer()]
-    recipes += [field.recipe(k, name, level) for level, k in plan for name in field.lineup(k)]
+    recipes += [
+        field.recipe(k, name, level) for level, k in plan for name in field.lineup(k)
+    ]
     stale = {out: r for r in recipes if not (out := r.output(options.work)).exists()}
 
     def make(index: int, recipe: contenders.Recipe) -> None:
@@ -112,7 +125,9 @@ def time_all(
 ) -> list[Row]:
     def built(recipe: contenders.Recipe) -> Path:
         if not (path := recipe.output(options.work)).exists():
-            raise Failure(f"{recipe.name} is not up to date: run 'build' with the same options")
+            raise Failure(
+                f"{recipe.name} is not up to date: run 'build' with the same options"
+            )
         return path
 
     results.setup["Processor"] = processor()
@@ -122,20 +137,30 @@ def time_all(
     timer = Timer(built(contenders.timer()), options.clock, options.budget)
     rows = []
     for level, kernel in plan:
-        libraries = {name: built(field.recipe(kernel, name, level)) for name in field.lineup(kernel)}
+        libraries = {
+            name: built(field.recipe(kernel, name, level))
+            for name in field.lineup(kernel)
+        }
         for case, sizes in kernel.cases.items():
             row = Row(str(level), kernel.suite, kernel.name, case, sizes)
             timer.measure(kernel, row, libraries)
             results.add(row)
             rows.append(row)
             if sys.stderr.isatty():
-                times = [f"{name} {report.duration(time)}" for name, time in row.seconds.items()]
+                times = [
+                    f"{name} {report.duration(time)}"
+                    for name, time in row.seconds.items()
+                ]
                 print(kernel.name, case, *times, sep="  ", file=sys.stderr)
     return rows
 
 
 def write_chart(results: Results, path: Path) -> None:
-    rows = [row for row in results.rows.values() if (row.level, row.suite, row.case) == CHARTED]
+    rows = [
+        row
+        for row in results.rows.values()
+        if (row.level, row.suite, row.case) == CHARTED
+    ]
     if rows:
         path.write_text(chart.draw(rows))
 
@@ -146,7 +171,9 @@ def write_docs(results: Results) -> None:
     _, found, after = rest.partition(end)
     if not found:
         raise Failure(f"{DOCS} has lost the comments that mark its results")
-    setup = report.table(["Measured with", ""], [list(pair) for pair in results.setup.items()], 2)
+    setup = report.table(
+        ["Measured with", ""], [list(pair) for pair in results.setup.items()], 2
+    )
     tables = report.sections(results.rows.values(), fold=True)
     DOCS.write_text(f"{before}{begin}\n{setup}\n{tables}\n{end}{after}")
     write_chart(results, DOCS.with_suffix(".svg"))

@@ -30,7 +30,9 @@ def speedup(name: str) -> Ratio:
 
 
 def best_peer(row: Row) -> float | None:
-    return max((ratio for peer in PEERS if (ratio := row.speedup(peer, "off"))), default=None)
+    return max(
+        (ratio for peer in PEERS if (ratio := row.speedup(peer, "off"))), default=None
+    )
 
 
 def values(rows: list[Row], ratio: Ratio) -> list[float]:
@@ -44,7 +46,11 @@ def columns(rows: list[Row]) -> dict[str, Ratio]:
     ratios["Conure's time / twin's"] = lambda row: row.speedup("twin", "conure")
     ratios["Gain from threads"] = lambda row: row.speedup("parallel", "conure")
     faulty = {TITLES[name] for row in rows for name in row.faults}
-    return {key: ratio for key, ratio in ratios.items() if values(rows, ratio) or key in faulty}
+    return {
+        key: ratio
+        for key, ratio in ratios.items()
+        if values(rows, ratio) or key in faulty
+    }
 
 
 def duration(seconds: float) -> str:
@@ -80,13 +86,19 @@ def summary(rows: list[Row]) -> str:
     ratios = columns(rows)
     by_size = rows[0].suite not in ("good", "blas")
     lines = []
-    for case, members in group(rows, lambda row: row.case if by_size else "all").items():
+    for case, members in group(
+        rows, lambda row: row.case if by_size else "all"
+    ).items():
         line = [case, str(len(members))]
         for ratio in ratios.values():
             found = values(members, ratio)
             count = "" if len(found) == len(members) else f" (of {len(found)})"
             line.append(f"{geometric_mean(found):.2f}{count}" if found else "")
-        ours = [(v, row.kernel, row.case) for row in members if (v := speedup("conure")(row))]
+        ours = [
+            (v, row.kernel, row.case)
+            for row in members
+            if (v := speedup("conure")(row))
+        ]
         line.append("{:.2f} ({}, {})".format(*min(ours)) if ours else "")
         lines.append(line)
     return table(["Geometric mean", "Cases", *ratios, "Conure's lowest"], lines, 1)
@@ -94,9 +106,13 @@ def summary(rows: list[Row]) -> str:
 
 def sections(rows: Iterable[Row], *, fold: bool) -> str:
     """One section for each suite and level; `fold` hides the long tables."""
-    ordered = sorted(rows, key=lambda row: (list(HEADINGS).index(row.suite), row.kernel))
+    ordered = sorted(
+        rows, key=lambda row: (list(HEADINGS).index(row.suite), row.kernel)
+    )
     parts = []
-    for (suite, level), members in group(ordered, lambda row: (row.suite, row.level)).items():
+    for (suite, level), members in group(
+        ordered, lambda row: (row.suite, row.level)
+    ).items():
         body = details(members)
         if fold:
             body = f"<details><summary>Every kernel</summary>\n\n{body}\n</details>\n"

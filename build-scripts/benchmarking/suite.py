@@ -48,7 +48,9 @@ class Kernel:
 
 
 def parse_array(text: str, *, written: bool) -> Array:
-    match = re.fullmatch(r"(f32|f64|[iu](?:8|16|32|64))\[(.+)\](?::(dominant|[1-9]\d*))?", text)
+    match = re.fullmatch(
+        r"(f32|f64|[iu](?:8|16|32|64))\[(.+)\](?::(dominant|[1-9]\d*))?", text
+    )
     if not match:
         raise ValueError(f"'{text}' is not an array such as f64[n][m]")
     return Array(match[1], match[2].split("]["), match[3] or "any", written)
@@ -56,7 +58,9 @@ def parse_array(text: str, *, written: bool) -> Array:
 
 def read_kernel(path: Path) -> Kernel:
     opening = path.read_text().split("\n\n")[0]
-    fields = {key: value.split() for key, value in re.findall(r"(?m)^// (\S+): (.*)", opening)}
+    fields = {
+        key: value.split() for key, value in re.findall(r"(?m)^// (\S+): (.*)", opening)
+    }
     flags = fields.pop("flags", [])
     if "twin" in fields:
         twin = read_kernel(BENCHMARKS / "kernels" / f"{fields['twin'][0]}.c")
@@ -72,7 +76,9 @@ def read_kernel(path: Path) -> Kernel:
         raise Failure(f"{path}: {error}") from None
     for case, sizes in cases.items():
         if len(sizes) != len(names):
-            raise Failure(f"{path}: '{case}' needs one value for each of {' '.join(names)}")
+            raise Failure(
+                f"{path}: '{case}' needs one value for each of {' '.join(names)}"
+            )
     return Kernel(path, names, arrays, cases, flags)
 
 

@@ -42,7 +42,11 @@ class Timer:
     openblas_kernel: str | None = None
 
     def call(
-        self, kernel: Kernel, sizes: list[int], libraries: list[Path], openblas_kernel: str
+        self,
+        kernel: Kernel,
+        sizes: list[int],
+        libraries: list[Path],
+        openblas_kernel: str,
     ) -> list[list[str]] | int:
         """Each library's result, or the index of the one that crashed."""
         named = dict(zip(kernel.size_names, sizes, strict=True))
@@ -54,7 +58,11 @@ class Timer:
         if openblas_kernel:
             environment["OPENBLAS_CORETYPE"] = openblas_kernel
         done = subprocess.run(
-            self.program, input="\n".join(lines), stdout=subprocess.PIPE, text=True, env=environment
+            self.program,
+            input="\n".join(lines),
+            stdout=subprocess.PIPE,
+            text=True,
+            env=environment,
         )
         output = [line.split() for line in done.stdout.splitlines()]
         if not output:
@@ -73,14 +81,24 @@ class Timer:
         return self.openblas_kernel
 
     def measure(self, kernel: Kernel, row: Row, libraries: dict[str, Path]) -> None:
-        row.faults = {name: "no build" for name, path in libraries.items() if not path.stat().st_size}
-        libraries = {name: path for name, path in libraries.items() if name not in row.faults}
+        row.faults = {
+            name: "no build"
+            for name, path in libraries.items()
+            if not path.stat().st_size
+        }
+        libraries = {
+            name: path for name, path in libraries.items() if name not in row.faults
+        }
         blas = libraries.get("openblas")
         choice = self.best_openblas_kernel(kernel, blas) if blas else ""
-        while isinstance(results := self.call(kernel, row.sizes, [*libraries.values()], choice), int):
+        while isinstance(
+            results := self.call(kernel, row.sizes, [*libraries.values()], choice), int
+        ):
             name = list(libraries)[results]
             if results == 0:
-                raise Failure(f"{kernel.name} crashed at size '{row.case}' as built by '{name}'")
+                raise Failure(
+                    f"{kernel.name} crashed at size '{row.case}' as built by '{name}'"
+                )
             row.faults[name] = "crashed"
             del libraries[name]
         tolerance = TOLERANCE.get(kernel.arrays[0].element, 0)
@@ -97,9 +115,13 @@ class Results:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        saved = json.loads(path.read_text()) if path.exists() else {"rows": [], "setup": {}}
+        saved = (
+            json.loads(path.read_text()) if path.exists() else {"rows": [], "setup": {}}
+        )
         self.setup: dict[str, str] = saved["setup"]
-        self.rows = {self.key(row): row for row in (Row(**fields) for fields in saved["rows"])}
+        self.rows = {
+            self.key(row): row for row in (Row(**fields) for fields in saved["rows"])
+        }
 
     @staticmethod
     def key(row: Row) -> tuple[str, ...]:

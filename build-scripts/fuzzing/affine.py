@@ -20,7 +20,9 @@ class Affine:
 
     def __add__(self, other: "Affine | int") -> "Affine":
         that = Affine.of(other)
-        return Affine({name: self[name] + that[name] for name in self.terms | that.terms})
+        return Affine(
+            {name: self[name] + that[name] for name in self.terms | that.terms}
+        )
 
     def __mul__(self, scale: int) -> "Affine":
         return Affine({name: factor * scale for name, factor in self.terms.items()})
@@ -33,20 +35,33 @@ class Affine:
 
     def join(self, other: "Affine") -> "Affine":
         """No less than either, so long as no name is negative."""
-        return Affine({name: max(self[name], other[name]) for name in self.terms | other.terms})
+        return Affine(
+            {name: max(self[name], other[name]) for name in self.terms | other.terms}
+        )
 
     def at(self, values: dict[str, int]) -> int:
-        return sum(factor * values[name] if name else factor for name, factor in self.terms.items())
+        return sum(
+            factor * values[name] if name else factor
+            for name, factor in self.terms.items()
+        )
 
     def text(self, suffix: str = "") -> str:
         """Adds before it subtracts, so that an unsigned sum does not wrap on the way."""
 
         def term(name: str, size: int) -> str:
-            return f"{size}{suffix}" if not name else name if size == 1 else f"{size} * {name}"
+            return (
+                f"{size}{suffix}"
+                if not name
+                else name
+                if size == 1
+                else f"{size} * {name}"
+            )
 
         terms = sorted(self.terms.items(), key=lambda item: not item[0])
         added = " + ".join(term(name, factor) for name, factor in terms if factor > 0)
-        taken = "".join(f" - {term(name, -factor)}" for name, factor in terms if factor < 0)
+        taken = "".join(
+            f" - {term(name, -factor)}" for name, factor in terms if factor < 0
+        )
         return (added or f"0{suffix}") + taken
 
 
@@ -67,7 +82,9 @@ def highest(value: Affine, scope: Scope) -> Affine:
     """An upper bound on `value` within the loops, in terms of sizes alone."""
     for loop in reversed(scope):
         if factor := value[loop.counter]:
-            value = value.substitute(loop.counter, loop.stop - 1 if factor > 0 else loop.start)
+            value = value.substitute(
+                loop.counter, loop.stop - 1 if factor > 0 else loop.start
+            )
     return value
 
 

@@ -27,7 +27,11 @@ PRELUDES = {
     "cpp": '#include "containers.h"\n',
     "rust": 'include!("prelude.rs");\n',
 }
-WRITERS: dict[str, type[CWriter | RustWriter]] = {"c": CWriter, "cpp": CppWriter, "rust": RustWriter}
+WRITERS: dict[str, type[CWriter | RustWriter]] = {
+    "c": CWriter,
+    "cpp": CppWriter,
+    "rust": RustWriter,
+}
 # Seconds of processor time: what the optimiser may add to one function, what it
 # may add to each of a batch before the batch is searched, and when to give up.
 SLOW_SECONDS, USUAL_SECONDS, HUNG_SECONDS = 2, 0.1, 90
@@ -51,7 +55,9 @@ def make_sample(seed: int, number: int, language: str, most_iterations: int) -> 
     while True:
         program = generate(random, number, form)
         if cases := choose_cases(random, program, most_iterations):
-            return Sample(number, form.name, WRITERS[language](random, program).source(), cases)
+            return Sample(
+                number, form.name, WRITERS[language](random, program).source(), cases
+            )
 
 
 @dataclass
@@ -70,7 +76,12 @@ class Setup:
         return "nests" + SUFFIXES[self.language]
 
     def compile_command(self, side: str) -> list[str]:
-        return [*(self.on if side == "on" else self.off), self.source_name, "-o", f"{side}.so"]
+        return [
+            *(self.on if side == "on" else self.off),
+            self.source_name,
+            "-o",
+            f"{side}.so",
+        ]
 
     @property
     def run_command(self) -> list[str]:
@@ -131,7 +142,9 @@ def compile_side(setup: Setup, side: str, folder: Path) -> Compilation:
     with subprocess.Popen(
         setup.compile_command(side), cwd=folder, stderr=subprocess.PIPE, text=True
     ) as compiler:
-        resource.prlimit(compiler.pid, resource.RLIMIT_CPU, (HUNG_SECONDS, HUNG_SECONDS))
+        resource.prlimit(
+            compiler.pid, resource.RLIMIT_CPU, (HUNG_SECONDS, HUNG_SECONDS)
+        )
         assert compiler.stderr
         log = compiler.stderr.read()
         _, compiler.returncode, usage = os.wait4(compiler.pid, 0)
@@ -149,13 +162,17 @@ def resized(setup: Setup, folder: Path) -> set[int]:
     """The programs whose kernel has a different size with the optimiser on."""
 
     def sizes(side: str) -> set[tuple[str, str]]:
-        listing = subprocess.check_output([setup.nm, "-P", folder / f"{side}.so"], text=True)
+        listing = subprocess.check_output(
+            [setup.nm, "-P", folder / f"{side}.so"], text=True
+        )
         return set(re.findall(r"(?m)^k(\d+) \w \w+ (\w+)", listing))
 
     return {int(number) for number, _ in sizes("on") - sizes("off")}
 
 
-def execute(setup: Setup, samples: list[Sample], folder: Path, outcome: Outcome) -> None:
+def execute(
+    setup: Setup, samples: list[Sample], folder: Path, outcome: Outcome
+) -> None:
     """Runs the driver, and again after each program that brings it down."""
     waiting = {sample.number: sample for sample in samples}
     while waiting:
@@ -175,9 +192,15 @@ def execute(setup: Setup, samples: list[Sample], folder: Path, outcome: Outcome)
         last, case, side = events[-1]
         if done.returncode:
             cause = signal.Signals(-done.returncode).name.replace("SIGVTALRM", "a hang")
-            found.setdefault(int(last), f"case {case} ends in {cause} with the optimiser {side}")
-        outcome.faults += [Fault(waiting[number], what) for number, what in found.items()]
-        waiting = {number: sample for number, sample in waiting.items() if number > int(last)}
+            found.setdefault(
+                int(last), f"case {case} ends in {cause} with the optimiser {side}"
+            )
+        outcome.faults += [
+            Fault(waiting[number], what) for number, what in found.items()
+        ]
+        waiting = {
+            number: sample for number, sample in waiting.items() if number > int(last)
+        }
 
 
 def check(setup: Setup, samples: list[Sample], folder: Path) -> Outcome:
@@ -188,25 +211,37 @@ def check(setup: Setup, samples: list[Sample], folder: Path) -> Outcome:
         raise Failure(f"{shlex.join(setup.off)} failed in {folder}:\n{off.log[:4000]}")
     on = compile_side(setup, "on", folder)
     if on.failed and not samples:
-        raise Failure(f"{shlex.join(setup.on)} fails even on an empty file:\n{on.log[:4000]}")
+        raise Failure(
+            f"{shlex.join(setup.on)} fails even on an empty file:\n{on.log[:4000]}"
+        )
     extra = on.seconds - off.seconds
     slow = extra > SLOW_SECONDS + USUAL_SECONDS * (len(samples) - 1)
     if (on.failed or slow) and len(samples) > 1:
         half = len(samples) // 2
-        outcome = check(setup, samples[:half], folder).merge(check(setup, samples[half:], folder))
+        outcome = check(setup, samples[:half], folder).merge(
+            check(setup, samples[half:], folder)
+        )
         if on.failed and not outcome.faults:
-            raise Failure(f"the compiler fails on a batch but on neither half:\n{on.log[-4000:]}")
+            raise Failure(
+                f"the compiler fails on a batch but on neither half:\n{on.log[-4000:]}"
+            )
         return outcome
     outcome = Outcome(seconds=extra)
     if on.failed:
         check(setup, [], folder)
-        outcome.faults.append(Fault(samples[0], f"the compiler fails or hangs\n{on.log}"))
+        outcome.faults.append(
+            Fault(samples[0], f"the compiler fails or hangs\n{on.log}")
+        )
         return outcome
     if slow and samples:
-        outcome.faults.append(Fault(samples[0], f"the optimiser adds {extra:.1f} s to compiling"))
+        outcome.faults.append(
+            Fault(samples[0], f"the optimiser adds {extra:.1f} s to compiling")
+        )
     changed = resized(setup, folder)
     # rustc's remarks do not say which function they are about.
-    outcome.transformed = changed if setup.language == "rust" else remarked(samples, on.log)
+    outcome.transformed = (
+        changed if setup.language == "rust" else remarked(samples, on.log)
+    )
     outcome.counts["silent"] = len(changed - outcome.transformed)
     execute(setup, samples, folder, outcome)
     return outcome

@@ -43,7 +43,9 @@ COUNTER_TYPES = {
 class Builder:
     def __init__(self, random: Random, number: int, form: Form) -> None:
         self.random = random
-        self.program = Program(number, form, random.choice(COUNTER_TYPES[form.language]))
+        self.program = Program(
+            number, form, random.choice(COUNTER_TYPES[form.language])
+        )
         self.oddity = random.choice([0, 0, 0.03, 0.1])
         self.element = random.choice(FLOATS if self.chance(0.7) else INTEGERS)
         self.mixed = self.chance(0.2)
@@ -69,7 +71,9 @@ class Builder:
         return self.random.choice(self.sizes)
 
     def new_region(self) -> Region:
-        region = Region([highest(loop.stop - loop.start, self.scope) for loop in self.scope])
+        region = Region(
+            [highest(loop.stop - loop.start, self.scope) for loop in self.scope]
+        )
         self.program.regions.append(region)
         return region
 
@@ -89,7 +93,9 @@ class Builder:
     def array(self, rank: int, *, reuse: float = 0.1, written: bool = True) -> Array:
         """An array of this rank; with probability `reuse`, one that is already in use."""
         arrays = self.program.arrays
-        fitting = [array for array in arrays if array.rank == rank and self.writable(array)]
+        fitting = [
+            array for array in arrays if array.rank == rank and self.writable(array)
+        ]
         # Each of the three ranks may still need an array of its own.
         crowded = len(arrays) >= MOST_ARRAYS - 3
         if fitting and (crowded or self.chance(reuse)):
@@ -117,7 +123,9 @@ class Builder:
                 replace(subscript, value=value + self.random.randint(2, 17)),
                 replace(subscript, value=value * 2),
                 replace(subscript, value=value * -1),
-                replace(subscript, value=value + self.random.choice(self.counters or [ZERO])),
+                replace(
+                    subscript, value=value + self.random.choice(self.counters or [ZERO])
+                ),
                 replace(subscript, value=self.random.choice([*self.counters, ZERO])),
                 Subscript(value + self.random.choice([0, 200, 250]), modulus=256),
                 Subscript(value, *self.random.choice([(2, 0), (1, 4), (1, 3)])),
@@ -135,7 +143,9 @@ class Builder:
             extent = Affine.of(chosen.modulus or highest(value, self.scope) + 1)
             array.extents[place] = extent.join(array.extents[place])
         access = Element(array, subscripts)
-        self.region.accesses.append((access, [self.interval(s.value) for s in subscripts]))
+        self.region.accesses.append(
+            (access, [self.interval(s.value) for s in subscripts])
+        )
         return access
 
     def assign(self, target: Element | Scalar, value: Value) -> None:
@@ -150,7 +160,9 @@ class Builder:
         return scalar
 
     @contextmanager
-    def inside(self, block: list[Statement], scope: Scope | None = None) -> Iterator[None]:
+    def inside(
+        self, block: list[Statement], scope: Scope | None = None
+    ) -> Iterator[None]:
         saved = self.block, self.scope, self.region
         self.block, self.scope = block, scope or self.scope
         self.region = self.new_region()
@@ -158,7 +170,9 @@ class Builder:
         self.block, self.scope, self.region = saved
 
     @contextmanager
-    def loop(self, start: Affine | int, stop: Affine, step: int = 1) -> Iterator[Affine]:
+    def loop(
+        self, start: Affine | int, stop: Affine, step: int = 1
+    ) -> Iterator[Affine]:
         start = Affine.of(start)
         if self.odd():
             start += self.random.choice([1, 2])
@@ -168,15 +182,23 @@ class Builder:
             step = self.random.choice([-1, -1, 1, 2, 3])
         span = Range("ijklqrtuvw"[len(self.scope)], start, stop)
         loop = Loop(span, step, inclusive=self.chance(0.5 if stop[""] == 1 else 0.02))
-        self.region.indices += [self.interval(start), self.interval(stop - loop.inclusive)]
+        self.region.indices += [
+            self.interval(start),
+            self.interval(stop - loop.inclusive),
+        ]
         self.block.append(loop)
         with self.inside(loop.body, (*self.scope, span)):
             yield Affine.of(span.counter)
 
     @contextmanager
-    def when(self, test: IndexTest | DataTest, scope: Scope | None = None) -> Iterator[Branch]:
+    def when(
+        self, test: IndexTest | DataTest, scope: Scope | None = None
+    ) -> Iterator[Branch]:
         if isinstance(test, IndexTest):
-            self.region.indices += [self.interval(test.left.value), self.interval(test.right)]
+            self.region.indices += [
+                self.interval(test.left.value),
+                self.interval(test.right),
+            ]
         branch = Branch(test)
         self.block.append(branch)
         with self.inside(branch.body, scope):

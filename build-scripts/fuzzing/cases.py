@@ -23,11 +23,27 @@ def draw_sizes(random: Random, program: Program, case: int) -> dict[str, int]:
     elif case < 7:
         choices = [*range(2, 36), 1, 8, 16, 32, 48, 64]
     else:
-        choices = [*range(36, 140, 3), 64, 128, 129, 192, 255, 256, 257, 300, 513, 700, 1030, 2051]
+        choices = [
+            *range(36, 140, 3),
+            64,
+            128,
+            129,
+            192,
+            255,
+            256,
+            257,
+            300,
+            513,
+            700,
+            1030,
+            2051,
+        ]
     return {name: random.choice(choices) for name in program.sizes}
 
 
-def subscript_bounds(subscript: Subscript, span: Interval, sizes: dict[str, int]) -> tuple[int, int]:
+def subscript_bounds(
+    subscript: Subscript, span: Interval, sizes: dict[str, int]
+) -> tuple[int, int]:
     low, high = (end.at(sizes) // subscript.divisor for end in span)
     if subscript.modulus and low >= 0 and high >= subscript.modulus:
         return 0, subscript.modulus - 1
@@ -36,7 +52,10 @@ def subscript_bounds(subscript: Subscript, span: Interval, sizes: dict[str, int]
 
 def iterations(program: Program, sizes: dict[str, int]) -> list[int]:
     """For each region, an upper bound on how often it runs."""
-    return [math.prod(max(t.at(sizes), 0) for t in region.trips) for region in program.regions]
+    return [
+        math.prod(max(t.at(sizes), 0) for t in region.trips)
+        for region in program.regions
+    ]
 
 
 def reach(program: Program, sizes: dict[str, int]) -> dict[Array, list[Bounds]] | None:
@@ -56,11 +75,16 @@ def reach(program: Program, sizes: dict[str, int]) -> dict[Array, list[Bounds]] 
     for region, count in zip(program.regions, iterations(program, sizes), strict=True):
         if not count:
             continue
-        if any(low.at(sizes) < least or high.at(sizes) > most for low, high in region.indices):
+        if any(
+            low.at(sizes) < least or high.at(sizes) > most
+            for low, high in region.indices
+        ):
             return None
         for access, spans in region.accesses:
             pairs = zip(access.subscripts, spans, strict=True)
-            bounds = [subscript_bounds(subscript, span, sizes) for subscript, span in pairs]
+            bounds = [
+                subscript_bounds(subscript, span, sizes) for subscript, span in pairs
+            ]
             limits = zip(bounds, extents[access.array], strict=True)
             if any(low < 0 or high >= extent for (low, high), extent in limits):
                 return None
@@ -105,7 +129,9 @@ class Layout:
         self.too_short = random.choice(program.arrays) if fails else None
         for array in program.arrays:
             if array.pitch:
-                self.values[array.pitch] = self.draw_pitch(max(array.extents[-1].at(sizes), 0))
+                self.values[array.pitch] = self.draw_pitch(
+                    max(array.extents[-1].at(sizes), 0)
+                )
 
     def draw_pitch(self, width: int) -> int:
         choices = [width] * 6 + [width + 1, width + 7, width // 2, max(width - 1, 0), 0]
@@ -114,7 +140,9 @@ class Layout:
         return self.random.choice(choices)
 
     def shorten(self, length: int) -> int:
-        return max(length - self.random.choice([1, 1, self.random.randint(1, length + 1)]), 0)
+        return max(
+            length - self.random.choice([1, 1, self.random.randint(1, length + 1)]), 0
+        )
 
     def may_share(self, *arrays: Array) -> bool:
         return not (self.form.exclusive and any(array.written for array in arrays))
@@ -159,10 +187,16 @@ class Layout:
     def overlap(self, placements: list[Placement]) -> None:
         """Moves one array into another's block, at the same address or near it, or just touching."""
         first, second = self.random.sample(placements, 2)
-        if first.array.element == second.array.element and self.may_share(first.array, second.array):
+        if first.array.element == second.array.element and self.may_share(
+            first.array, second.array
+        ):
             anywhere = self.random.randint(0, first.needs)
             second.block = first.block
-            second.move(self.random.choice([0, 0, 1, 5, anywhere, max(first.needs - 1, 0), first.needs]))
+            second.move(
+                self.random.choice(
+                    [0, 0, 1, 5, anywhere, max(first.needs - 1, 0), first.needs]
+                )
+            )
 
     def describe(self, accesses: dict[Array, list[Bounds]]) -> str:
         random = self.random
@@ -171,12 +205,18 @@ class Layout:
             placement.block = block
         if len(placements) > 1 and random.random() < 0.3:
             self.overlap(placements)
-        data = random.choice(["unit", "unit", "small", "small", "positive", "positive", "special"])
+        data = random.choice(
+            ["unit", "unit", "small", "small", "positive", "positive", "special"]
+        )
         lines = [f"case {random.getrandbits(32)} {data}"]
         lines += [f"size {self.values[name]}" for name in self.program.parameters]
         for block, owner in enumerate(placements):
-            needs = max((other.needs for other in placements if other.block == block), default=0)
-            lines.append(f"block {owner.array.element} {needs} {random.choice(['front', 'back'])}")
+            needs = max(
+                (other.needs for other in placements if other.block == block), default=0
+            )
+            lines.append(
+                f"block {owner.array.element} {needs} {random.choice(['front', 'back'])}"
+            )
         for placed in placements:
             rows = "".join(f" {start} {length}" for start, length in placed.rows)
             shape = f"{placed.origin} {placed.length} {len(placed.rows)}{rows}"
@@ -189,10 +229,10 @@ def choose_cases(random: Random, program: Program, most_iterations: int) -> list
     for case in range(CASES if program.sizes else CASES // 3):
         sizes = draw_sizes(random, program, case)
         for _ in range(20):
-            if max(iterations(program, sizes)) <= most_iterations:
-                if (accesses := reach(program, sizes)) is not None:
-                    cases.append(Layout(random, program, sizes).describe(accesses))
-                    break
+            cheap = max(iterations(program, sizes)) <= most_iterations
+            if cheap and (accesses := reach(program, sizes)) is not None:
+                cases.append(Layout(random, program, sizes).describe(accesses))
+                break
             if not sizes:
                 break
             name = random.choice(program.sizes)

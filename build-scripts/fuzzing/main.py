@@ -37,30 +37,39 @@ def parse_arguments() -> argparse.Namespace:
         ("iterations", 300_000, "the most that one run makes"),
         ("jobs", 1, "batches to test at once"),
     ]:
-        parser.add_argument(f"--{name}", type=int, default=number, help=f"{meaning} ({number})")
+        parser.add_argument(
+            f"--{name}", type=int, default=number, help=f"{meaning} ({number})"
+        )
     for name, default in [
         ("languages", "c,cpp,rust"),
         ("modes", "tiles,always,tiles,default"),
         ("opt", "2,3"),
         ("march", "default,x86-64-v3,native"),
     ]:
-        parser.add_argument(f"--{name}", type=words, default=default, help=f"default: {default}")
-    parser.add_argument("--aarch64", action="store_true", help="run C and C++ under qemu-user")
+        parser.add_argument(
+            f"--{name}", type=words, default=default, help=f"default: {default}"
+        )
+    parser.add_argument(
+        "--aarch64", action="store_true", help="run C and C++ under qemu-user"
+    )
     parser.add_argument("--out", type=Path, default=ROOT / "build/fuzz", metavar="DIR")
     subject.add_arguments(parser)
     options = parser.parse_args()
-    for given, known in [(options.languages, SUFFIXES), (options.modes, MODES)]:
-        for name in set(given) - set(known):
-            parser.error(f"'{name}' is not one of {', '.join(known)}")
+    subject.check_names(parser, options.languages, SUFFIXES)
+    subject.check_names(parser, options.modes, MODES)
     if min(options.programs, options.batch, options.iterations, options.jobs) < 1:
         parser.error("--programs, --batch, --iterations and --jobs must be positive")
     if options.aarch64:
-        options.languages = [language for language in options.languages if language != "rust"]
+        options.languages = [
+            language for language in options.languages if language != "rust"
+        ]
         options.march = ["default"]
         if not options.languages:
             parser.error("--aarch64 covers only c and cpp")
         if not shutil.which(QEMU[0]):
-            parser.error("--aarch64 needs Debian's qemu-user and libstdc++-12-dev-arm64-cross")
+            parser.error(
+                "--aarch64 needs Debian's qemu-user and libstdc++-12-dev-arm64-cross"
+            )
     options.out = options.out.absolute()
     return options
 
@@ -77,7 +86,10 @@ class Campaign:
         text = (RUNTIME / "driver.cpp").read_text() + (RUNTIME / "inputs.h").read_text()
         command = [*compiler, "-std=c++17", "-O2", "-pthread", "-rdynamic"]
         recipe = Recipe("driver", command, [str(RUNTIME / "driver.cpp"), "-ldl"], text)
-        self.driver = [*(QEMU if options.aarch64 else []), str(recipe.make(options.out))]
+        self.driver = [
+            *(QEMU if options.aarch64 else []),
+            str(recipe.make(options.out)),
+        ]
 
     def setup(self, batch: int) -> Setup:
         options = self.options
@@ -91,7 +103,9 @@ class Campaign:
             flags += ["-Cstrip=debuginfo"]
             forced = [f"-Cllvm-args={option}" for option in MODES[mode]]
         else:
-            extra = random.choice([[], [], [], ["-g"], ["-fno-math-errno"], ["-ffp-contract=off"]])
+            extra = random.choice(
+                [[], [], [], ["-g"], ["-fno-math-errno"], ["-ffp-contract=off"]]
+            )
             extra += AARCH64 if options.aarch64 else []
             flags = ["-shared", "-fPIC", "-fvisibility=hidden", "-w", "-lm"]
             flags += ["-fno-caret-diagnostics", "-fno-crash-diagnostics"]
@@ -108,8 +122,13 @@ class Campaign:
 
     def run_batch(self, batch: int) -> tuple[Setup, list[Sample], Outcome]:
         options, setup = self.options, self.setup(batch)
-        numbers = range(options.programs)[batch * options.batch : (batch + 1) * options.batch]
-        samples = [make_sample(options.seed, n, setup.language, options.iterations) for n in numbers]
+        numbers = range(options.programs)[
+            batch * options.batch : (batch + 1) * options.batch
+        ]
+        samples = [
+            make_sample(options.seed, n, setup.language, options.iterations)
+            for n in numbers
+        ]
         folder = options.out / f"batch-{options.seed}-{batch}"
         outcome = check(setup, samples, folder)
         shutil.rmtree(folder)
@@ -123,7 +142,9 @@ class Campaign:
             batches = range(-(-options.programs // options.batch))
             for setup, samples, outcome in pool.map(self.run_batch, batches):
                 count = f"{len(outcome.transformed)} of {len(samples)} transformed"
-                print(f"[{samples[-1].number + 1}/{options.programs}] {setup.title}: {count}")
+                print(
+                    f"[{samples[-1].number + 1}/{options.programs}] {setup.title}: {count}"
+                )
                 for fault in outcome.faults:
                     folder = options.out / f"fault-{options.seed}-{fault.sample.number}"
                     shutil.rmtree(folder, ignore_errors=True)
@@ -135,7 +156,10 @@ class Campaign:
                     tested[form] += 1
                     transformed[form] += sample.number in outcome.transformed
                 total = total.merge(outcome)
-        print("Transformed:", ", ".join(f"{f} {transformed[f]}/{tested[f]}" for f in sorted(tested)))
+        print(
+            "Transformed:",
+            ", ".join(f"{f} {transformed[f]}/{tested[f]}" for f in sorted(tested)),
+        )
         print(
             f"{options.programs} programs: {len(total.transformed)} transformed, "
             f"{total.counts['silent']} more changed without a remark; "

@@ -74,7 +74,9 @@ class Array:
     @property
     def pitches(self) -> list[Affine]:
         """The extents, as the program multiplies by them."""
-        return [*self.extents[:-1], Affine.of(self.pitch)] if self.pitch else self.extents
+        return (
+            [*self.extents[:-1], Affine.of(self.pitch)] if self.pitch else self.extents
+        )
 
 
 @dataclass(frozen=True)

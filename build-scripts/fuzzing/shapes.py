@@ -30,7 +30,11 @@ def constant(b: Builder) -> float:
 
 
 def random_test(b: Builder) -> IndexTest | DataTest:
-    i, j = b.random.sample(b.counters, 2) if len(b.scope) > 1 else (*b.counters, Affine.of(3))
+    i, j = (
+        b.random.sample(b.counters, 2)
+        if len(b.scope) > 1
+        else (*b.counters, Affine.of(3))
+    )
     if b.chance(0.3):
         return DataTest(operand(b, b.counters), 0.5, b.element)
     return b.random.choice(
@@ -56,7 +60,13 @@ def open_loop(b: Builder, stack: ExitStack, triangular: float = 0.12) -> Affine:
     if b.counters and b.chance(triangular):
         outer = b.random.choice(b.counters)
         start, stop = b.random.choice(
-            [(ZERO, outer), (ZERO, outer + 1), (outer, stop), (outer + 1, stop), (outer, outer + 5)]
+            [
+                (ZERO, outer),
+                (ZERO, outer + 1),
+                (outer, stop),
+                (outer + 1, stop),
+                (outer, outer + 5),
+            ]
         )
     elif b.counters and b.chance(0.06):
         stop = Affine.of(b.random.randint(2, 5))
@@ -66,14 +76,18 @@ def open_loop(b: Builder, stack: ExitStack, triangular: float = 0.12) -> Affine:
 def operand(b: Builder, counters: list[Affine], reuse: float = 0.15) -> Element:
     """An element of some array, subscripted by some of the counters."""
     rank = min(len(counters), b.random.choice([1, 2, 2, 2, 3]))
-    return b.at(b.array(rank, reuse=reuse, written=False), *b.random.sample(counters, rank))
+    return b.at(
+        b.array(rank, reuse=reuse, written=False), *b.random.sample(counters, rank)
+    )
 
 
 def expression(b: Builder, leaf: Callable[[], Value], depth: int) -> Value:
     if depth == 0 or b.chance(0.2):
         return leaf()
     left = expression(b, leaf, depth - 1)
-    name = b.random.choice(["add", "add", "sub", "mul", "scale", "min", "max", "div", "abs", "sqrt"])
+    name = b.random.choice(
+        ["add", "add", "sub", "mul", "scale", "min", "max", "div", "abs", "sqrt"]
+    )
     if name == "scale":
         return op("mul", left, constant(b))
     if name in ("abs", "sqrt"):
@@ -83,7 +97,9 @@ def expression(b: Builder, leaf: Callable[[], Value], depth: int) -> Value:
 
 def accumulate(b: Builder, total: Element | Scalar, x: Value, y: Value) -> None:
     """One step of a reduction, in one of several algebras."""
-    kind = b.random.choice(["product"] * 5 + ["minus", "scaled", "distance", "path", "if", "any"])
+    kind = b.random.choice(
+        ["product"] * 5 + ["minus", "scaled", "distance", "path", "if", "any"]
+    )
     with maybe_guarded(b):
         if kind == "if":
             with b.when(DataTest(op("add", x, y), total, total.element)):
@@ -108,20 +124,24 @@ def reduction(
     """Gives the place to accumulate `target` in: itself, or a scalar that is stored afterwards."""
     total: Element | Scalar = target
     if b.chance(0.55):
-        total = b.scalar(b.random.choice([0.0, target]))
+        total = b.scalar(0.0 if b.chance(0.5) else target)
     elif b.chance(0.5):
-        b.assign(target, b.random.choice([0.0, op("mul", target, constant(b))]))
+        b.assign(target, 0.0 if b.chance(0.5) else op("mul", target, constant(b)))
     yield total
     if finish or total is not target:
         b.assign(target, finish(total) if finish else total)
 
 
-def factors(b: Builder, free: list[Affine], summed: list[Affine]) -> tuple[Value, Value]:
+def factors(
+    b: Builder, free: list[Affine], summed: list[Affine]
+) -> tuple[Value, Value]:
     """Two operands that share the summed counters and divide the free ones between them."""
     cut = b.random.randint(len(free) // 2, (len(free) + 1) // 2)
     sides = [free[:cut] + summed, summed + free[cut:]]
     if b.chance(0.2):
-        windows = [i + k for i, k in zip(reversed(free), reversed(summed), strict=False)]
+        windows = [
+            i + k for i, k in zip(reversed(free), reversed(summed), strict=False)
+        ]
         sides = [free[: len(free) - len(windows)] + windows[::-1], list(summed)]
     elements = []
     for side in sides:
@@ -146,7 +166,9 @@ def contraction(b: Builder) -> None:
         target = b.at(out, *(free[::-1] if b.chance(0.2) else free))
 
         def finish(total: Value) -> Value:
-            return op(b.random.choice(["add", "mul", "max", "div"]), total, operand(b, free))
+            return op(
+                b.random.choice(["add", "mul", "max", "div"]), total, operand(b, free)
+            )
 
         with reduction(b, target, finish if b.chance(0.25) else None) as total:
             for _ in range(2 if b.chance(0.15) else 1):
@@ -155,7 +177,11 @@ def contraction(b: Builder) -> None:
                     accumulate(b, total, *factors(b, free, summed))
                     if b.chance(0.1):
                         other = b.random.choice([free, [*summed, *free[1:]][:3]])
-                        accumulate(b, b.at(b.array(len(other)), *other), *factors(b, free, summed))
+                        accumulate(
+                            b,
+                            b.at(b.array(len(other)), *other),
+                            *factors(b, free, summed),
+                        )
 
 
 def elimination(b: Builder) -> None:
@@ -167,7 +193,9 @@ def elimination(b: Builder) -> None:
             with b.loop(k + 1, n) as i:
                 b.assign(b.at(a, i, k), op("div", b.at(a, i, k), b.at(a, k, k)))
         with b.loop(k + 1, n) as i:
-            factor = None if apart else b.scalar(op("div", b.at(a, i, k), b.at(a, k, k)))
+            factor = (
+                None if apart else b.scalar(op("div", b.at(a, i, k), b.at(a, k, k)))
+            )
             with b.loop(k + 1, i + 1 if b.chance(0.2) else n) as j:
                 accumulate(b, b.at(a, i, j), factor or b.at(a, i, k), b.at(a, k, j))
 
@@ -178,14 +206,28 @@ def dot_factorisation(b: Builder) -> None:
     with b.loop(0, n) as i:
         with b.loop(0, i) as j:
             pivot = b.at(a, j, j)
-            with reduction(b, b.at(a, i, j), lambda s: op("div", s, pivot)) as total:
-                with b.loop(0, j) as k:
-                    accumulate(b, total, b.at(a, i, k), b.at(a, *([j, k] if symmetric else [k, j])))
+            with (
+                reduction(b, b.at(a, i, j), lambda s: op("div", s, pivot)) as total,
+                b.loop(0, j) as k,
+            ):
+                accumulate(
+                    b,
+                    total,
+                    b.at(a, i, k),
+                    b.at(a, *([j, k] if symmetric else [k, j])),
+                )
         if symmetric:
-            with reduction(b, b.at(a, i, i), lambda s: op("sqrt", s)) as total, b.loop(0, i) as k:
+            with (
+                reduction(b, b.at(a, i, i), lambda s: op("sqrt", s)) as total,
+                b.loop(0, i) as k,
+            ):
                 accumulate(b, total, b.at(a, i, k), b.at(a, i, k))
         else:
-            with b.loop(i, n) as j, reduction(b, b.at(a, i, j)) as total, b.loop(0, i) as k:
+            with (
+                b.loop(i, n) as j,
+                reduction(b, b.at(a, i, j)) as total,
+                b.loop(0, i) as k,
+            ):
                 accumulate(b, total, b.at(a, i, k), b.at(a, k, j))
 
 
@@ -199,29 +241,37 @@ def triangular_solve(b: Builder) -> None:
         counters = {name: stack.enter_context(loops[name]) for name in order}
         i, j = counters["row"], counters["column"]
         pivot = b.at(t, i, i)
-        with reduction(b, b.at(x, i, j), lambda s: op("div", s, pivot)) as total:
-            with b.loop(0, i) if below else b.loop(i + 1, n) as k:
-                accumulate(b, total, b.at(t, i, k), b.at(x, k, j))
+        with (
+            reduction(b, b.at(x, i, j), lambda s: op("div", s, pivot)) as total,
+            b.loop(0, i) if below else b.loop(i + 1, n) as k,
+        ):
+            accumulate(b, total, b.at(t, i, k), b.at(x, k, j))
 
 
 def projection(b: Builder) -> None:
     """Gram-Schmidt: a reduction whose result then updates what it read."""
     v, n, m = b.array(2), b.size(), b.size()
     with b.loop(0, m) as c, b.loop(c + 1, m) as later:
-        with reduction(b, b.at(b.array(2, reuse=0), c, later)) as dot:
-            with b.loop(0, n) as i:
-                accumulate(b, dot, b.at(v, i, c), b.at(v, i, later))
+        with (
+            reduction(b, b.at(b.array(2, reuse=0), c, later)) as dot,
+            b.loop(0, n) as i,
+        ):
+            accumulate(b, dot, b.at(v, i, c), b.at(v, i, later))
         with b.loop(0, n) as i:
             accumulate(b, b.at(v, i, later), op("mul", dot, 0.15), b.at(v, i, c))
 
 
-def sweep(b: Builder, target: Array, source: Array, sizes: list[Affine], t: Affine | None) -> None:
+def sweep(
+    b: Builder, target: Array, source: Array, sizes: list[Affine], t: Affine | None
+) -> None:
     """One pass of a stencil. Given the time `t`, it alternates between two planes."""
     margin = b.random.choice([0, 1, 1, 1, 2])
     planes = [[Subscript(t + ahead, modulus=2)] if t else [] for ahead in (0, 1)]
     with ExitStack() as stack:
         point = [
-            stack.enter_context(b.loop(margin, size - margin, -1 if b.chance(0.15) else 1))
+            stack.enter_context(
+                b.loop(margin, size - margin, -1 if b.chance(0.15) else 1)
+            )
             for size in sizes
         ]
         if b.chance(0.2):
@@ -234,28 +284,41 @@ def sweep(b: Builder, target: Array, source: Array, sizes: list[Affine], t: Affi
         offsets = list(itertools.product(range(-reach, reach + 1), repeat=len(point)))
         # A star has no diagonal neighbours.
         most_axes = b.random.choice([1, 1, 3])
-        offsets = [offset for offset in offsets if 0 < sum(map(bool, offset)) <= most_axes]
+        offsets = [
+            offset for offset in offsets if 0 < sum(map(bool, offset)) <= most_axes
+        ]
         count = min(b.random.randint(1, 6), len(offsets))
         for offset in b.random.sample(offsets, count):
-            moved = [counter + step for counter, step in zip(point, offset, strict=True)]
+            moved = [
+                counter + step for counter, step in zip(point, offset, strict=True)
+            ]
             name = b.random.choice(["add"] * 6 + ["sub", "min", "max"])
             total = op(name, total, b.at(source, *planes[0], *moved))
         if b.chance(0.3):
             total = op("add", total, operand(b, b.counters))
         with maybe_guarded(b):
-            b.assign(b.at(target, *planes[1], *point), op("mul", total, 1 / (count + 1)))
+            b.assign(
+                b.at(target, *planes[1], *point), op("mul", total, 1 / (count + 1))
+            )
 
 
 def stencil(b: Builder) -> None:
     """Sweeps in place or between arrays, usually under a time loop."""
-    sizes = [b.random.choice(b.sizes[:2]) for _ in range(b.random.choice([1, 2, 2, 2, 3]))]
+    sizes = [
+        b.random.choice(b.sizes[:2]) for _ in range(b.random.choice([1, 2, 2, 2, 3]))
+    ]
     timed = len(sizes) == 1 or b.chance(0.7)
     alternates = timed and len(sizes) < 3 and b.chance(0.15)
-    fields = [b.array(len(sizes) + alternates) for _ in range(b.random.choice([1, 2, 2, 3]))]
+    fields = [
+        b.array(len(sizes) + alternates) for _ in range(b.random.choice([1, 2, 2, 3]))
+    ]
     with ExitStack() as stack:
         t = stack.enter_context(b.loop(0, b.sizes[2])) if timed else None
         for stage in range(len(fields) + b.chance(0.2)):
-            target, source = fields[(stage + 1) % len(fields)], fields[stage % len(fields)]
+            target, source = (
+                fields[(stage + 1) % len(fields)],
+                fields[stage % len(fields)],
+            )
             sweep(b, target, source, sizes, t if alternates else None)
 
 
@@ -283,7 +346,8 @@ def intervals(b: Builder) -> None:
 def free_body(b: Builder, depth: int, scalars: list[Scalar]) -> None:
     def leaf() -> Value:
         if b.chance(0.25):
-            return b.random.choice([*scalars, *b.counters])
+            variables: list[Value] = [*scalars, *b.counters]
+            return b.random.choice(variables)
         return operand(b, b.counters, reuse=0.6)
 
     def statement() -> None:
@@ -343,6 +407,8 @@ def generate(random: Random, number: int, form: Form) -> Program:
     with ExitStack() as stack:
         if b.chance(0.06):
             stack.enter_context(b.loop(0, b.size()))
-        for shape in random.choices(list(SHAPES), list(SHAPES.values()), k=1 + b.chance(0.15)):
+        for shape in random.choices(
+            list(SHAPES), list(SHAPES.values()), k=1 + b.chance(0.15)
+        ):
             shape(b)
     return b.program

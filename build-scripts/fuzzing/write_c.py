@@ -1,12 +1,14 @@
 """Writes a program in C or C++."""
 
+from typing import ClassVar
+
 from .affine import Affine
 from .model import Array, Element, Loop, Scalar
 from .writer import Writer, block, first_of, streams
 
 
 class CWriter(Writer):
-    operations = {
+    operations: ClassVar = {
         "add": ("({} + {})",) * 2,
         "sub": ("({} - {})",) * 2,
         "mul": ("({} * {})",) * 2,
@@ -25,7 +27,9 @@ class CWriter(Writer):
 
     def affine(self, value: Affine) -> str:
         sizes = self.program.parameters
-        return Affine({self.variable(n) if n in sizes else n: f for n, f in value.terms.items()}).text()
+        return Affine(
+            {self.variable(n) if n in sizes else n: f for n, f in value.terms.items()}
+        ).text()
 
     def cast(self, text: str, to: str) -> str:
         return f"({to}){text}"
@@ -42,10 +46,16 @@ class CWriter(Writer):
             return f"{name}({', '.join(indices)})"
         if self.form.name == "assert":
             return f"{name}[checked({indices[0]}, {name}_length)]"
-        return name + "".join((".at({})" if self.form.checked else "[{}]").format(i) for i in indices)
+        return name + "".join(
+            (".at({})" if self.form.checked else "[{}]").format(i) for i in indices
+        )
 
     def row_length(self, access: Element) -> str:
-        return access.array.name + "".join(f".at({i})" for i in self.indices(access)[:-1]) + ".size()"
+        return (
+            access.array.name
+            + "".join(f".at({i})" for i in self.indices(access)[:-1])
+            + ".size()"
+        )
 
     def loop(self, loop: Loop) -> list[str]:
         i, kind = loop.range.counter, self.program.counter_type
@@ -53,7 +63,11 @@ class CWriter(Writer):
         last = self.affine(loop.range.stop - 1)
         if loop.step < 0:
             signed = kind[0] == "i"
-            header = f"{last}; {i} >= {start}; {i}--" if signed else f"{stop}; {i}-- > {start};"
+            header = (
+                f"{last}; {i} >= {start}; {i}--"
+                if signed
+                else f"{stop}; {i}-- > {start};"
+            )
             return block(f"for ({kind} {i} = {header})", self.body(loop.body))
         length = self.length_bound(loop)
         test = f"<= {last}" if loop.inclusive and not length else f"< {length or stop}"
@@ -63,7 +77,9 @@ class CWriter(Writer):
             return block(header + ")", self.body(loop.body))
         stream, walker = self.random.choice(candidates), f"walk_{i}"
         first = f"const {stream.element} *{walker} = &{self.element(first_of(stream, loop))};"
-        walk = block(f"{header}, {walker}++)", self.walking_body(loop, stream, f"(*{walker})"))
+        walk = block(
+            f"{header}, {walker}++)", self.walking_body(loop, stream, f"(*{walker})")
+        )
         return block(f"if ({start} < {stop})", [first, *walk])
 
     def parameter(self, array: Array, given: str) -> list[tuple[str, str, str]]:
@@ -75,7 +91,11 @@ class CWriter(Writer):
             extents = "".join(f"[{extent.text()}]" for extent in array.extents[1:])
             return [(name, f"{element} {{}}[]{extents}", f"{given}.data")]
         qualifier = "restrict " if self.form.exclusive else ""
-        length = [(f"{name}_length", "usize {}", f"{given}.length")] if self.form.checked else []
+        length = (
+            [(f"{name}_length", "usize {}", f"{given}.length")]
+            if self.form.checked
+            else []
+        )
         return [(name, f"{element} *{qualifier}{{}}", f"{given}.data"), *length]
 
     def source(self) -> str:
@@ -94,9 +114,15 @@ class CWriter(Writer):
             signature = f"struct S{number} *s"
             call = [f"k{number}(&(struct S{number}){{{arguments}}});"]
         elif self.form.name == "global":
-            lines = [pattern.format(self.variable(name)) + ";" for name, pattern, _ in parameters]
+            lines = [
+                pattern.format(self.variable(name)) + ";"
+                for name, pattern, _ in parameters
+            ]
             signature = "void"
-            call = [f"{self.variable(name)} = {argument};" for name, _, argument in parameters]
+            call = [
+                f"{self.variable(name)} = {argument};"
+                for name, _, argument in parameters
+            ]
             call.append(f"k{number}();")
         lines += block(f"KERNEL void k{number}({signature})", self.body(program.body))
         lines += block(f"ENTRY void p{number}(struct Inputs *in)", call)
@@ -108,7 +134,13 @@ class CppWriter(CWriter):
         element, const = array.element, "" if array.written else "const "
         if self.form.name == "span":
             span = f"std::span<{const}{element}>"
-            return [(array.name, span + " {}", f"{span}(({element} *){given}.data, {given}.length)")]
+            return [
+                (
+                    array.name,
+                    span + " {}",
+                    f"{span}(({element} *){given}.data, {given}.length)",
+                )
+            ]
         if self.form.layout == "typed":
             kind = element
             for extent in reversed(array.extents):
@@ -118,7 +150,10 @@ class CppWriter(CWriter):
             kind, argument = f"Nested<{element}>", f"nested<{element}>({given})"
         elif self.form.name == "matrix" and array.rank == 2:
             pitch = f"in->sizes[{self.program.parameters.index(str(array.pitch))}]"
-            kind, argument = f"Matrix<{element}>", f"matrix<{element}>({given}, {pitch})"
+            kind, argument = (
+                f"Matrix<{element}>",
+                f"matrix<{element}>({given}, {pitch})",
+            )
         else:
             kind, argument = f"Vector<{element}>", f"vector<{element}>({given})"
         return [(array.name, f"{const}{kind} &{{}}", argument)]

@@ -1,5 +1,7 @@
 """Writes a program in Rust. The kernel is safe code; only its entry point is not."""
 
+from typing import ClassVar
+
 from .affine import Affine
 from .model import Array, Assignment, Element, Loop, Scalar
 from .writer import Writer, block, first_of, streams
@@ -7,7 +9,7 @@ from .writer import Writer, block, first_of, streams
 
 class RustWriter(Writer):
     # f32::min may return either zero, so min() and max() are the prelude's.
-    operations = {
+    operations: ClassVar = {
         "add": ("({} + {})", "{}.wrapping_add({})"),
         "sub": ("({} - {})", "{}.wrapping_sub({})"),
         "mul": ("({} * {})", "{}.wrapping_mul({})"),
@@ -32,7 +34,9 @@ class RustWriter(Writer):
 
     def indices(self, access: Element) -> list[str]:
         kind = self.program.counter_type
-        return [i if kind == "usize" else f"({i}) as usize" for i in super().indices(access)]
+        return [
+            i if kind == "usize" else f"({i}) as usize" for i in super().indices(access)
+        ]
 
     def element(self, access: Element) -> str:
         if self.by_class(access):
@@ -48,11 +52,17 @@ class RustWriter(Writer):
     def loop(self, loop: Loop) -> list[str]:
         i, span = loop.range.counter, loop.range
         length = self.length_bound(loop)
-        stop = f"={self.affine(span.stop - 1)}" if loop.inclusive else self.affine(span.stop)
+        stop = (
+            f"={self.affine(span.stop - 1)}"
+            if loop.inclusive
+            else self.affine(span.stop)
+        )
         values = f"({self.affine(span.start)}..{length or stop})"
         values += {1: "", -1: ".rev()"}.get(loop.step, f".step_by({loop.step})")
         style = self.random.random()
-        candidates = [s for s in streams(loop) if not s.array.written and not self.by_class(s)]
+        candidates = [
+            s for s in streams(loop) if not s.array.written and not self.by_class(s)
+        ]
         if candidates and style < 0.25:
             stream = self.random.choice(candidates)
             start = self.indices(first_of(stream, loop))[-1]
@@ -63,7 +73,9 @@ class RustWriter(Writer):
         if style > 0.7 and not others and isinstance(only, Assignment):
             if isinstance(only.target, Scalar) and not only.declares:
                 total = only.target.name
-                return [f"{total} = {values}.fold({total}, |{total}, {i}| {self.stored(only)});"]
+                return [
+                    f"{total} = {values}.fold({total}, |{total}, {i}| {self.stored(only)});"
+                ]
             return [f"{values}.for_each(|{i}| {{ {self.statement(only)[0]} }});"]
         return block(f"for {i} in {values}", self.body(loop.body))
 
@@ -94,6 +106,10 @@ class RustWriter(Writer):
             arguments.append(f"{borrow}*{{ let at: *mut {kind} = {pointer}; at }}")
         call = f"guard(inputs, |inputs| k{number}({', '.join(arguments)}))"
         lines = ["#[no_mangle] #[inline(never)]"]
-        lines += block(f"pub fn k{number}({', '.join(parameters)})", self.body(program.body))
-        lines += block(f'#[no_mangle] unsafe extern "C" fn p{number}(inputs: &mut Inputs)', [call])
+        lines += block(
+            f"pub fn k{number}({', '.join(parameters)})", self.body(program.body)
+        )
+        lines += block(
+            f'#[no_mangle] unsafe extern "C" fn p{number}(inputs: &mut Inputs)', [call]
+        )
         return "\n".join(lines) + "\n"

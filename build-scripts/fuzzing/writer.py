@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
+from typing import ClassVar
 
 from .affine import Affine
 from .model import (
@@ -47,13 +48,16 @@ def elements(value: Value) -> Iterator[Element]:
 def streams(loop: Loop) -> list[Element]:
     """The reads that every iteration makes and that move along a row, one element at a time."""
     counter = loop.range.counter
-    reads = (e for s in loop.body if isinstance(s, Assignment) for e in elements(s.value))
+    reads = (
+        e for s in loop.body if isinstance(s, Assignment) for e in elements(s.value)
+    )
     return [
         read
         for read in reads
         if loop.step == 1
         and read.subscripts[-1].plain
-        and [s.value[counter] for s in read.subscripts] == [0] * (read.array.rank - 1) + [1]
+        and [s.value[counter] for s in read.subscripts]
+        == [0] * (read.array.rank - 1) + [1]
     ]
 
 
@@ -65,7 +69,7 @@ def first_of(stream: Element, loop: Loop) -> Element:
 
 class Writer(ABC):
     # Format strings: for floats, and for integers.
-    operations: dict[str, tuple[str, str]]
+    operations: ClassVar[dict[str, tuple[str, str]]]
 
     def __init__(self, random: Random, program: Program) -> None:
         self.random, self.program, self.form = random, program, program.form
@@ -120,11 +124,19 @@ class Writer(ABC):
 
     def length_bound(self, loop: Loop) -> str | None:
         """Now and then, where every access is checked, a loop runs to the end of a row."""
-        if not self.form.checked or self.form.name == "assert" or self.program.counter_type != "usize":
+        if (
+            not self.form.checked
+            or self.form.name == "assert"
+            or self.program.counter_type != "usize"
+        ):
             return None
         for read in streams(loop):
             whole_row = read.array.rank == 1 + self.program.has_rows(read.array)
-            if whole_row and len(read.subscripts[-1].value.terms) == 1 and self.random.random() < 0.2:
+            if (
+                whole_row
+                and len(read.subscripts[-1].value.terms) == 1
+                and self.random.random() < 0.2
+            ):
                 return self.row_length(read)
         return None
 
@@ -133,7 +145,9 @@ class Writer(ABC):
 
     def value(self, value: Value, kind: str) -> str:
         if isinstance(value, Element):
-            return self.convert(self.walked.get(value) or self.element(value), value.element, kind)
+            return self.convert(
+                self.walked.get(value) or self.element(value), value.element, kind
+            )
         if isinstance(value, Scalar):
             return self.convert(value.name, value.element, kind)
         if isinstance(value, Affine):
@@ -162,8 +176,14 @@ class Writer(ABC):
         if isinstance(statement, Loop):
             return self.loop(statement)
         if isinstance(statement, Branch):
-            lines = block(f"if ({self.test(statement.test)})", self.body(statement.body))
-            return lines + (block("else", self.body(statement.otherwise)) if statement.otherwise else [])
+            lines = block(
+                f"if ({self.test(statement.test)})", self.body(statement.body)
+            )
+            return lines + (
+                block("else", self.body(statement.otherwise))
+                if statement.otherwise
+                else []
+            )
         target = statement.target
         if isinstance(target, Element):
             left = self.element(target)

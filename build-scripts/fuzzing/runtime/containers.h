@@ -24,7 +24,9 @@ template <typename T> using Nested = std::vector<Vector<T>>;
 
 template <typename T> struct Matrix {
   T &operator()(size_t i, size_t j) { return cells[i * columns + j]; }
-  const T &operator()(size_t i, size_t j) const { return cells[i * columns + j]; }
+  const T &operator()(size_t i, size_t j) const {
+    return cells[i * columns + j];
+  }
   Vector<T> cells;
   size_t columns;
 };
