@@ -1,0 +1,1 @@
+"""The parts of the toolchain; see conure/component.py."""

@@ -1,0 +1,30 @@
+"""libLLVM with Polly, LLVM's programs and lld."""
+
+from conure import packages, upstream
+from conure.component import Component
+from conure.support import REPO
+from conure.toolchain import Toolchain
+
+
+def install(toolchain: Toolchain) -> None:
+    toolchain.add("bin/ninja", packages.debian("ninja-build") / "usr/bin/ninja")
+    toolchain.add("share/doc/conure/LICENSE.TXT", (REPO / "LICENSE.TXT").read_bytes())
+    for name in ("libarcher.so", "libompd.so"):
+        toolchain.add(f"lib/{name}", upstream.stock() / "lib" / name)
+    # Debian 12 builds no libomp 22: its LLVM 22 runs on this one.
+    libomp = packages.debian("libomp5-19") / "usr/lib/llvm-19/lib/libomp.so.5"
+    toolchain.add("lib/libomp.so.5", libomp)
+
+
+COMPONENT = Component(
+    system_packages=[
+        *("ccache", "cmake", "g++", "git", "ninja-build", "xz-utils"),
+        *("libedit-dev", "libffi-dev", "libxml2-dev", "libz3-dev", "libzstd-dev"),
+        *("libcurl4", "zlib1g-dev", "python3-pygments", "python3-yaml"),
+    ],
+    projects=["lld", "polly"],
+    binaries=[f"libLLVM.so.{upstream.SO_VERSION}", "lld", "llc", "opt"],
+    install=install,
+    tests=["llvm/test", "polly/test", "build-scripts/tests"],
+    upstream_tests=["polly/test", "llvm/test/Other"],
+)

@@ -1,0 +1,11 @@
+"""libMLIR and MLIR's programs."""
+
+from conure import upstream
+from conure.component import Component
+
+COMPONENT = Component(
+    needs=["clang"],
+    projects=["mlir"],
+    binaries=[f"libMLIR.so.{upstream.SO_VERSION}", "mlir-opt", "mlir-translate"],
+    tests=["mlir/test"],
+)

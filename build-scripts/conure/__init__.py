@@ -1,0 +1,1 @@
+"""The build system. docs/development.md explains how it works."""

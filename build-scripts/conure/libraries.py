@@ -1,0 +1,89 @@
+"""Build LLVM's libraries and programs from the work tree and Debian's objects."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from . import plan
+from .component import Component
+from .includes import included_names
+from .relink import Relinker
+from .series import content
+from .staleness import Analysis
+from .support import BUILD, CACHE, BuildError, digest, step, write_if_changed
+from .worktree import WorkTree
+
+# These are stale through their flags, which an include graph cannot show.
+RECONFIGURED = ["clang/lib/Basic/Version.cpp"]
+COMPILE_COMMANDS = BUILD / "compile_commands.json"
+
+
+def ninja(folder: Path, jobs: int, *targets: str) -> None:
+    """Run Ninja with the object cache that all checkouts share."""
+    environment = os.environ | {
+        "CCACHE_DIR": str(CACHE / "ccache"),
+        "CCACHE_BASEDIR": str(BUILD.parent),
+        "CCACHE_DEPEND": "1",
+        "CCACHE_SLOPPINESS": "locale,include_file_mtime,include_file_ctime",
+    }
+    command = ["ninja", f"-j{jobs}", "-k20", *targets]
+    if subprocess.call(command, cwd=folder, env=environment):
+        raise BuildError("the build failed")
+
+
+def structure(file: Path) -> object:
+    """Return all about a changed file that can affect what must be built."""
+    text = content(file) or b""
+    return text if file.suffix in (".td", ".yaml", ".pdll") else included_names(text)
+
+
+def write_ninja_file(
+    steps: plan.Plan, changes: list[str], wanted: set[str], jobs: int
+) -> dict[str, str | None]:
+    analysis = Analysis(BUILD, steps, changes, jobs)
+    relinker = Relinker(steps, analysis.stale_objects())
+    products = relinker.products(wanted)
+    compiles = [steps.compiles[path] for path in sorted(relinker.compiled)]
+    scripts = [path for path in steps.configured if path.endswith((".map", ".exports"))]
+    analysis.provide([*scripts, *(step.source for step in compiles)])
+    (BUILD / "build.ninja").write_text("".join(relinker.statements))
+    database = [
+        {
+            "directory": str(BUILD),
+            "file": step.source,
+            "command": f"clang++ {step.flags} -c {step.source}",
+        }
+        for step in compiles
+    ]
+    COMPILE_COMMANDS.write_text(json.dumps(database, indent=1))
+    return products
+
+
+def build(
+    tree: WorkTree, components: list[Component], jobs: int
+) -> dict[str, Path | None]:
+    """Return each library and program by its path in the toolchain."""
+    changes = [path for path in tree.changes() if "/test/" not in path] + RECONFIGURED
+    projects = sorted(name for part in components for name in part.projects)
+    options = [option for part in components for option in part.cmake_options()]
+    wanted = {name for part in components for name in part.binaries}
+    plan_file = plan.plan_file(tree.root, changes, projects, options)
+
+    key = digest(
+        plan_file,
+        sorted(wanted),
+        [(path, structure(tree.root / path)) for path in changes],
+        [content(file) for file in sorted(Path(__file__).parent.glob("*.py"))],
+    )
+    stamp = BUILD / "gen/products.json"
+    products: dict[str, str | None]
+    known, products = json.loads(content(stamp) or b"[null, {}]")
+    if known != key:
+        stamp.unlink(missing_ok=True)
+        with step("Finding what the fork changes"):
+            products = write_ninja_file(plan.load(plan_file), changes, wanted, jobs)
+        write_if_changed(stamp, json.dumps([key, products]).encode())
+    with step("Compiling"):
+        ninja(BUILD, jobs)
+    return {name: BUILD / path if path else None for name, path in products.items()}

@@ -1,0 +1,46 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Every pass that Conure adds, declared once. Pipeline parsing, -print-after,
+// --print-passes and verification all come from here. DefaultPipeline.cpp says
+// when they run.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly/Pipeline/PassList.h"
+#include "polly/Nest/Options.h"
+#include "polly/Pipeline/Switches.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+using namespace polly;
+
+static Expected<RecordOptionsPass> recordOptions(StringRef Params) {
+  Expected<bool> Off =
+      PassBuilder::parseSinglePassOption(Params, "off", "polly-record-options");
+  if (!Off)
+    return Off.takeError();
+  return RecordOptionsPass(*Off);
+}
+
+ArrayRef<PassEntry> polly::getPassList() {
+  static const PassEntry Passes[] = {
+      pass<ModulePassManager>("polly-record-options",
+                              "Record a file's Polly options for LTO", always,
+                              recordOptions),
+      pass<ModulePassManager>(
+          "polly-mark-disabled",
+          "Mark the loops of functions for which Polly is off", isEnabled,
+          plain<MarkDisabledLoopsPass>),
+      pass<FunctionPassManager>(
+          "polly-mark-finished",
+          "Mark the nests that full LTO need not look at again", isEnabled,
+          plain<MarkFinishedLoopsPass>),
+  };
+  return Passes;
+}
