@@ -61,6 +61,11 @@ static constexpr Stage Stages[] = {
 
     {Point::BeforeVectorizer,
      [](OptimizationLevel L, Phase P) {
+       return isO2OrO3(L) && P != Phase::ThinLTOPreLink;
+     },
+     "polly-nest"},
+    {Point::BeforeVectorizer,
+     [](OptimizationLevel L, Phase P) {
        return isO2OrO3(L) && P == Phase::FullLTOPreLink;
      },
      R"(# Full LTO vectorizes each file before the link, so its nests are

@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly/Pipeline/PassList.h"
+#include "polly/Nest/NestOptimizer.h"
 #include "polly/Nest/Options.h"
 #include "polly/Pipeline/Switches.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -30,6 +31,10 @@ static Expected<RecordOptionsPass> recordOptions(StringRef Params) {
 
 ArrayRef<PassEntry> polly::getPassList() {
   static const PassEntry Passes[] = {
+      pass<ModulePassManager>(
+          "polly-nest", "Optimize loop nests",
+          [] { return isEnabled() && !usesClassicPipeline(); },
+          plain<NestOptimizerPass>),
       pass<ModulePassManager>("polly-record-options",
                               "Record a file's Polly options for LTO", always,
                               recordOptions),

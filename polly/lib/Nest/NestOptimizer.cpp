@@ -1,0 +1,277 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Polly's default optimiser.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly/Nest/NestOptimizer.h"
+#include "polly/Nest/ModelBuilder.h"
+#include "polly/Nest/Options.h"
+#include "polly/Nest/Planner.h"
+#include "polly/Nest/Versioning.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/DebugCounter.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/DeadStoreElimination.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/GVN.h"
+#include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Mem2Reg.h"
+
+using namespace llvm;
+using namespace polly;
+using namespace polly::nest;
+
+#define DEBUG_TYPE "polly"
+
+STATISTIC(NumNests, "Number of loop nests given a faster version");
+DEBUG_COUNTER(NestCounter, "polly-nest", "Controls which nests are changed");
+
+/// The isl operations that one nest may take.
+static constexpr unsigned long DefaultBudget = 1000000;
+static constexpr unsigned MaxInstructions = 1500, MaxStatements = 48;
+
+static bool isEligible(const Function &F) {
+  const Triple &Target = F.getParent()->getTargetTriple();
+  if (F.isDeclaration() || !(Target.isX86_64() || Target.isAArch64()) ||
+      F.getDataLayout().getPointerSizeInBits() != 64 || isSwitchedOff(F))
+    return false;
+  return none_of(
+      ArrayRef{Attribute::OptimizeNone, Attribute::OptimizeForSize,
+               Attribute::MinSize, Attribute::StrictFP,
+               Attribute::NoImplicitFloat, Attribute::SanitizeAddress,
+               Attribute::SanitizeHWAddress, Attribute::SanitizeMemory,
+               Attribute::SanitizeMemTag, Attribute::SanitizeThread,
+               Attribute::SanitizeType, Attribute::SanitizeNumericalStability,
+               Attribute::OptForFuzzing, Attribute::PresplitCoroutine},
+      [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
+}
+
+/// Whether a pragma has said how \p L is to be compiled.
+static bool hasPragma(const Loop &L) {
+  const MDNode *ID = L.getLoopID();
+  return ID && any_of(drop_begin(ID->operands()), [](const MDOperand &Op) {
+           auto *Node = dyn_cast<MDNode>(Op);
+           auto *Name = Node && Node->getNumOperands()
+                            ? dyn_cast_or_null<MDString>(Node->getOperand(0))
+                            : nullptr;
+           return Name &&
+                  any_of(ArrayRef<StringRef>{"polly", "vectorize", "isvector",
+                                             "interleave", "unroll", "distrib",
+                                             "pipeline", "parallel"},
+                         [&](StringRef Hint) {
+                           return Name->getString()
+                               .substr(strlen("llvm.loop."))
+                               .starts_with(Hint);
+                         });
+         });
+}
+
+/// Where LLVM vectorises `s += a * b` in order, it rounds the product in the
+/// vector loop but not in the remainder, and no other order gives those bits.
+/// It does not vectorise a short loop that walks down a column, unless the
+/// column's stride turns out to be one.
+static bool keepsRounding(Nest &N, const Machine &M) {
+  for (const Statement *S : N.Body) {
+    if (!M.UnfusesSums || S->Loops.empty() || S->Target->uses(S->Loops.back()))
+      continue;
+    const IntrinsicInst *Sum = nullptr;
+    walk(S->Value, [&](const Expr &E) {
+      auto *Call = dyn_cast_or_null<IntrinsicInst>(E.V);
+      if (Call && Call->getIntrinsicID() == Intrinsic::fmuladd &&
+          E.Kind == Expr::Operation && E.Operands[2]->From == S->Target &&
+          !Call->hasAllowContract())
+        Sum = Call;
+      return true;
+    });
+    if (!Sum)
+      continue;
+    Symbol X = S->Loops.back();
+    Statements Loop;
+    copy_if(N.Body, std::back_inserter(Loop),
+            [&](const Statement *O) { return O->Loops == S->Loops; });
+    SmallVector<const Access *, 8> Reads = S->reads();
+    const auto *Column = find_if(Reads, [&](const Access *A) {
+      return std::abs(A->stride(X).value_or(CacheLine)) >= CacheLine;
+    });
+    if (M.HasGathers || codeSize(Loop) > 8 || Column == Reads.end())
+      return N.reject(Sum, "on this target the rounding of this sum depends on "
+                           "how it is vectorised; -ffp-contract=off or "
+                           "-ffp-contract=fast would help");
+    if (Polynomial Stride = (*Column)->Offset.coefficient(X);
+        !Stride.isConstant())
+      N.Test.Steps.emplace_back(
+          step::Require{{Stride - ((*Column)->size() + 1),
+                         -Stride - ((*Column)->size() + 1)}});
+  }
+  return true;
+}
+
+static std::string describe(const Nest &N, const Plan &P) {
+  SmallVector<std::string, 4> Changes, Tests = {"the nest is large enough"};
+  P.forEach([&](const Plan &Node) {
+    if (!Node.Note.empty() && !is_contained(Changes, Node.Note))
+      Changes.push_back(Node.Note);
+  });
+  if (!N.Test.Disjoint.empty())
+    Tests.push_back("its arrays do not overlap");
+  if (N.Test.HasSideExits)
+    Tests.push_back("no check in it would fail");
+  if (!N.Test.Known.empty())
+    Tests.push_back("its indices stay in range");
+  return join(Changes, "; ") + " (tested at run time: " + join(Tests, ", ") +
+         ")";
+}
+
+namespace {
+
+class FunctionOptimizer {
+public:
+  FunctionOptimizer(Function &F, FunctionAnalysisManager &AM)
+      : F(F), AM(AM), LI(AM.getResult<LoopAnalysis>(F)), Remarks(&F, nullptr) {}
+
+  /// Returns the functions that it has added.
+  SmallVector<Function *, 4> run() {
+    for (Loop *L : reverse(LI))
+      visit(*L);
+    return Added;
+  }
+
+private:
+  void visit(Loop &L);
+  bool optimize(Nest &N, const NestOptions &Options, bool &IsModelled);
+
+  Function &F;
+  FunctionAnalysisManager &AM;
+  LoopInfo &LI;
+  OptimizationRemarkEmitter Remarks;
+  SmallVector<Function *, 4> Added;
+};
+
+} // namespace
+
+bool FunctionOptimizer::optimize(Nest &N, const NestOptions &Options,
+                                 bool &IsModelled) {
+  Loop &L = N.Root;
+  for (const Loop *Inner : L.getLoopsInPreorder())
+    if (hasPragma(*Inner))
+      return N.reject(&Inner->getLoopLatch()->back(),
+                      "a pragma says how to compile this loop");
+  unsigned Size = 0;
+  for (const BasicBlock *BB : L.blocks())
+    Size += BB->size();
+  if (Size > MaxInstructions)
+    return N.reject(nullptr, "it is too large");
+
+  DominatorTree &DT = AM.getResult<DominatorTreeAnalysis>(F);
+  Machine M(F, AM.getResult<TargetIRAnalysis>(F), Options);
+  if (M.VectorBytes < 16)
+    return N.reject(nullptr, "the target has no vectors");
+  if (!buildModel(N, LI, DT, AM.getResult<AAManager>(F)))
+    return false;
+  normalize(N);
+  if (N.Body.size() > MaxStatements)
+    return N.reject(nullptr, "it is too large");
+
+  if (!keepsRounding(N, M))
+    return false;
+  Planner Search(N, M);
+  const Plan *P = Search.run(Options.Parallel);
+  IsModelled = !N.Solve.exhausted();
+  if (!P || N.Solve.exhausted())
+    return false;
+  if (!DebugCounter::shouldExecute(NestCounter))
+    return N.reject(nullptr, "the debug counter polly-nest excludes it");
+  SmallVector<Function *, 4> New =
+      addFastVersion(N, *P, Search.Thresholds, M, Options.Threads, LI, DT);
+  if (New.empty())
+    return false;
+  append_range(Added, New);
+  ++NumNests;
+  Remarks.emit([&] {
+    return OptimizationRemark(DEBUG_TYPE, "Optimized", locationOf(L),
+                              L.getHeader())
+           << describe(N, *P);
+  });
+  return true;
+}
+
+/// Takes the largest nests that can be modelled.
+void FunctionOptimizer::visit(Loop &L) {
+  if (L.isInnermost() || findOptionMDForLoop(&L, DisableLoopProperty))
+    return;
+  NestOptions Options = getNestOptions(F);
+  bool IsModelled = false;
+  {
+    Nest N(L, Options.Budget ? Options.Budget : DefaultBudget);
+    if (optimize(N, Options, IsModelled))
+      return;
+    Remarks.emit([&] {
+      bool IsSpent = N.Solve.exhausted();
+      DebugLoc Loc = N.Culprit && !IsSpent
+                         ? inUserCode(N.Culprit->getDebugLoc())
+                         : DebugLoc();
+      return OptimizationRemarkMissed(
+                 DEBUG_TYPE, IsSpent ? "OutOfBudget" : "NotOptimized",
+                 Loc && Loc.getLine() ? Loc : locationOf(L), L.getHeader())
+             << "loop nest left alone: "
+             << (IsSpent ? "analysing it takes more than the compile budget; "
+                           "-fpolly=budget=N raises that"
+                         : N.Reason);
+    });
+  }
+  if (!IsModelled)
+    for (Loop *Inner : L)
+      visit(*Inner);
+}
+
+PreservedAnalyses NestOptimizerPass::run(Module &M, ModuleAnalysisManager &AM) {
+  FunctionAnalysisManager &FAM =
+      AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  SmallVector<Function *, 4> Added;
+  for (Function &F : M) {
+    // A nest has at least a header, an inner loop, a latch and an entry.
+    if (!isEligible(F) || !hasNItemsOrMore(F, 4))
+      continue;
+    SmallVector<Function *, 4> New = FunctionOptimizer(F, FAM).run();
+    if (!New.empty())
+      FAM.invalidate(F, PreservedAnalyses::none());
+    append_range(Added, New);
+  }
+  if (Added.empty())
+    return PreservedAnalyses::all();
+
+  // The new functions have missed the simplification pipeline.
+  FunctionPassManager Tidy;
+  Tidy.addPass(PromotePass());
+  Tidy.addPass(EarlyCSEPass(true));
+  Tidy.addPass(InstCombinePass());
+  Tidy.addPass(SimplifyCFGPass());
+  Tidy.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
+  Tidy.addPass(GVNPass());
+  Tidy.addPass(DSEPass());
+  for (Function *F : Added)
+    Tidy.run(*F, FAM);
+
+  // What is known of the other functions still holds.
+  PreservedAnalyses Kept;
+  Kept.preserve<FunctionAnalysisManagerModuleProxy>();
+  Kept.preserveSet<AllAnalysesOn<Function>>();
+  return Kept;
+}

@@ -1,0 +1,135 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Put a planned nest beside the original.
+//
+//===----------------------------------------------------------------------===//
+
+#include "polly/Nest/Versioning.h"
+#include "polly/Nest/GuardEmitter.h"
+#include "polly/Nest/Options.h"
+#include "polly/Nest/PlanEmitter.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
+
+using namespace llvm;
+
+namespace polly::nest {
+
+/// The guard and the nest. They return whether the nest ran, then its results.
+static CallInst *emitFunctions(Writer &W, const Plan &P,
+                               ArrayRef<Threshold> Thresholds, const Machine &M,
+                               unsigned Threads) {
+  IRBuilder<> &B = W.B;
+  SmallVector<Type *, 4> Types = {B.getInt1Ty()};
+  for (const Instruction *I : make_first_range(W.N.Results))
+    Types.push_back(I->getType());
+  auto *Ty = StructType::get(B.getContext(), Types);
+
+  return W.outline("polly", [&] {
+    BasicBlock *Fail = W.block("fail");
+    ReturnInst::Create(B.getContext(), Constant::getNullValue(Ty), Fail);
+    GuardEmitter(W, Fail).emit(Thresholds);
+    return W.outline("polly.nest", [&] {
+      PlanEmitter Emitter(W, M);
+      Emitter.Threads = Threads;
+      Value *All = B.CreateInsertValue(PoisonValue::get(Ty), B.getTrue(), 0);
+      for (auto [Number, V] : enumerate(Emitter.run(P)))
+        All = B.CreateInsertValue(All, V, Number + 1);
+      return All;
+    });
+  });
+}
+
+/// Makes the code after the nest take its results from either version.
+static void mergeResults(Nest &N, BasicBlock *Done, ArrayRef<Value *> Results) {
+  for (auto [I, Fast] : zip(make_first_range(N.Results), Results)) {
+    SSAUpdater Updater;
+    Updater.Initialize(I->getType(), I->getName());
+    Updater.AddAvailableValue(I->getParent(), I);
+    Updater.AddAvailableValue(Done, Fast);
+    for (Use &U : make_early_inc_range(I->uses()))
+      if (!N.Root.contains(cast<Instruction>(U.getUser())))
+        Updater.RewriteUse(U);
+    Updater.UpdateDebugValues(I);
+  }
+}
+
+SmallVector<Function *, 4> addFastVersion(Nest &N, const Plan &P,
+                                          ArrayRef<Threshold> Thresholds,
+                                          const Machine &M, unsigned Threads,
+                                          LoopInfo &LI, DominatorTree &DT) {
+  BasicBlock *Header = N.Root.getHeader();
+  Function &F = *Header->getParent();
+  auto NewBlock = [&](StringRef Name) {
+    return BasicBlock::Create(F.getContext(), Name, &F, Header);
+  };
+  BasicBlock *Try = NewBlock("polly.try");
+  Writer W(N, Try);
+  IRBuilder<> &B = W.B;
+  DebugLoc Loc = locationOf(N.Root);
+  if (!Loc && F.getSubprogram())
+    Loc = DILocation::get(F.getContext(), 0, 0, F.getSubprogram());
+  W.locate(Loc);
+  CallInst *Call = emitFunctions(W, P, Thresholds, M, Threads);
+  if (N.isRejected() || N.Solve.exhausted()) {
+    Try->eraseFromParent();
+
+    for_each(W.Outlined, std::mem_fn(&Function::dropAllReferences));
+    for_each(W.Outlined, std::mem_fn(&Function::eraseFromParent));
+    return {};
+  }
+
+  // The original loop keeps its registers and what is known of its pointers.
+  if (F.getParent()->getTargetTriple().isOSBinFormatELF()) {
+    Call->setCallingConv(CallingConv::PreserveMost);
+    Call->getCalledFunction()->setCallingConv(CallingConv::PreserveMost);
+  }
+  if (none_of(make_first_range(N.Results),
+              [](Value *V) { return V->getType()->isPointerTy(); }))
+    for (Argument &A : Call->getCalledFunction()->args())
+      if (A.getType()->isPointerTy())
+        A.addAttr(
+            Attribute::getWithCaptureInfo(F.getContext(), CaptureInfo::none()));
+
+  BasicBlock *Gate = InsertPreheaderForLoop(&N.Root, &DT, &LI, nullptr, false);
+  N.Exit = SplitBlockPredecessors(N.Exit, N.Exiting, ".polly", &DT, &LI);
+  Gate->moveBefore(Try);
+  Gate->getTerminator()->eraseFromParent();
+  BasicBlock *Done = NewBlock("polly.done"), *Slow = NewBlock("polly.original");
+  B.CreateCondBr(B.CreateExtractValue(Call, 0), Done, Slow);
+  B.SetInsertPoint(Done);
+  auto Results =
+      map_to_vector(seq<unsigned>(N.Results.size()), [&](unsigned I) {
+        return B.CreateExtractValue(Call, I + 1);
+      });
+  B.CreateBr(N.Exit);
+  B.SetInsertPoint(Slow);
+  B.CreateBr(Header);
+  B.SetInsertPoint(Gate);
+  GuardEmitter(W, Slow).emitGate(Thresholds);
+  B.CreateBr(Try);
+  Header->replacePhiUsesWith(Gate, Slow);
+  mergeResults(N, Done, Results);
+  for (Loop *L : N.Root.getLoopsInPreorder())
+    if (!L->isInnermost())
+      addStringMetadataToLoop(L, DisableLoopProperty.data(), 1);
+
+  if (Loop *Parent = N.Root.getParentLoop())
+    for (BasicBlock &BB :
+         make_range(std::next(Gate->getIterator()), Header->getIterator()))
+      Parent->addBasicBlockToLoop(&BB, LI);
+  DT.recalculate(F);
+  return W.Outlined;
+}
+
+} // namespace polly::nest
