@@ -34,7 +34,7 @@ class Component:
     configure_tests: Callable[[Any], None] = lambda config: None
     """Adds substitutions, features or variables to lit's configuration."""
     upstream_tests: Sequence[str] = ()
-    """Files and folders of upstream's tests that cover what it patches."""
+    """Files, folders and patterns of upstream's tests that cover what it patches."""
 
 
 def select(names: Iterable[str]) -> dict[str, Component]:

@@ -76,14 +76,15 @@ def build(
         [(path, structure(tree.root / path)) for path in changes],
         [content(file) for file in sorted(Path(__file__).parent.glob("*.py"))],
     )
-    stamp = BUILD / "gen/products.json"
-    products: dict[str, str | None]
-    known, products = json.loads(content(stamp) or b"[null, {}]")
-    if known != key:
+    stamp = BUILD / "products.json"
+    known = json.loads(content(stamp) or b"{}")
+    products: dict[str, str | None] = known.get("products", {})
+    if known.get("key") != key:
         stamp.unlink(missing_ok=True)
         with step("Finding what the fork changes"):
             products = write_ninja_file(plan.load(plan_file), changes, wanted, jobs)
-        write_if_changed(stamp, json.dumps([key, products]).encode())
+        known = {"key": key, "plan": str(plan_file), "products": products}
+        write_if_changed(stamp, json.dumps(known).encode())
     with step("Compiling"):
         ninja(BUILD, jobs)
     return {name: BUILD / path if path else None for name, path in products.items()}

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -49,16 +48,27 @@ def configure(config: Any, lit: Any, names: list[str]) -> None:
         part.configure_tests(config)
 
 
-def run_lit(paths: Sequence[Path], options: Sequence[str]) -> Counter[str]:
+def run_lit(paths: Sequence[Path], options: Sequence[str]) -> dict[str, str]:
+    """Return the outcome of each test, by lit's name for it."""
     report = BUILD / f"test/report-{os.getpid()}.json"
     lit = upstream.source() / "llvm/utils/lit/lit.py"
-    command = [sys.executable, "-B", str(lit), "-sv", f"--output={report}", *options]
-    subprocess.call([*command, *map(str, paths)])
+    command = [
+        sys.executable,
+        "-B",
+        str(lit),
+        "-s",
+        "--diagnostic-level=warning",
+        f"--output={report}",
+        *options,
+    ]
+    status = subprocess.call([*command, *map(str, paths)])
     if not report.exists():
-        raise BuildError("lit ran no tests")
+        if status:
+            raise BuildError("lit could not run the tests")
+        return {}
     tests = json.loads(report.read_text())["tests"]
     report.unlink()
-    return Counter(OUTCOMES.get(test["code"], "failed") for test in tests)
+    return {test["name"]: OUTCOMES.get(test["code"], "failed") for test in tests}
 
 
 def own_tests(names: list[str], paths: Sequence[Path]) -> list[Path]:
