@@ -2,6 +2,13 @@
 
 from conure import upstream
 from conure.component import Component
+from conure.toolchain import Toolchain
+
+
+def install(toolchain: Toolchain) -> None:
+    # The plug-in for LTO with the system's linker is a thin layer over libLLVM.
+    toolchain.add("lib/LLVMgold.so", upstream.stock() / "lib/LLVMgold.so")
+
 
 COMPONENT = Component(
     needs=["llvm"],
@@ -17,6 +24,7 @@ COMPONENT = Component(
         ),
         *("clang-linker-wrapper", "clang-nvlink-wrapper", "clang-sycl-linker"),
     ],
+    install=install,
     tests=["clang/test"],
     upstream_tests=["clang/test/Driver"],
 )

@@ -9,6 +9,7 @@ from conure.toolchain import Toolchain
 def install(toolchain: Toolchain) -> None:
     toolchain.add("bin/ninja", packages.debian("ninja-build") / "usr/bin/ninja")
     toolchain.add("share/doc/conure/LICENSE.TXT", (REPO / "LICENSE.TXT").read_bytes())
+    toolchain.link("bin/opt-viewer", "../share/opt-viewer/opt-viewer.py")
     for name in ("libarcher.so", "libompd.so"):
         toolchain.add(f"lib/{name}", upstream.stock() / "lib" / name)
     # Debian 12 builds no libomp 22: its LLVM 22 runs on this one.

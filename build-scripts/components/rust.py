@@ -3,13 +3,36 @@
 import shutil
 from pathlib import Path
 
-from conure import packages
+from conure import packages, runtimes
 from conure.component import Component
 from conure.support import cached, run
 from conure.toolchain import Toolchain
 
 VERSION = "1.96.0+dfsg1-1~deb12u2"
 PACKAGES = ["rustc-web", "cargo-web", "libstd-rust-web-1.96", "libstd-rust-web-dev"]
+
+
+def add_thread_runtime(toolchain: Toolchain) -> None:
+    """Let rustc link the nests that -polly-options=parallel makes."""
+    off = ["ENABLE_SHARED", "OMPT_SUPPORT", "OMPD_SUPPORT", "USE_ITT_NOTIFY"]
+    folder = runtimes.build_runtime(
+        toolchain,
+        "libomp-static",
+        "openmp",
+        options=[
+            *(f"-DLIBOMP_{feature}=OFF" for feature in off),
+            "-DCMAKE_POSITION_INDEPENDENT_CODE=ON",
+            "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG",
+            "-DOPENMP_ENABLE_OMPT_TOOLS=OFF",
+        ],
+        targets=["omp"],
+    )
+    # Nothing tells rustc's linker about the runtime. But rustc searches this
+    # folder first and always asks for libutil, which glibc has left empty.
+    libraries = "lib/rustlib/x86_64-unknown-linux-gnu/lib"
+    archive = folder / "runtime/src/libomp.so.5"  # So named by Debian's patches.
+    toolchain.add(f"{libraries}/libconure-omp.a", archive)
+    toolchain.add(f"{libraries}/libutil.a", b"INPUT(-lconure-omp)\n")
 
 
 def install(toolchain: Toolchain) -> None:
@@ -23,9 +46,11 @@ def install(toolchain: Toolchain) -> None:
             run("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", copy)
 
     toolchain.add_tree("bin", cached(f"rust/{VERSION}", relocate))
-    toolchain.add("bin/cargo", usr / "bin/cargo")
+    toolchain.add("libexec/cargo", usr / "bin/cargo")
+    toolchain.add("bin/cargo", Path(__file__).with_name("cargo.sh"))
     toolchain.add_tree("lib", usr / "lib/x86_64-linux-gnu")
     toolchain.add_tree("lib/rustlib", usr / "lib/rustlib")
+    add_thread_runtime(toolchain)
 
 
 COMPONENT = Component(
