@@ -42,6 +42,7 @@ public:
       : Path(File.getBufferIdentifier()), Rest(File.getBuffer()) {}
 
   Error readElements();
+  Error checkRunnable(PassBuilder &PB) const;
   Error parse(PassBuilder &PB, ModulePassManager &MPM) const;
 
 private:
@@ -53,6 +54,7 @@ private:
   bool consume(StringRef Token);
   Error readElement(unsigned Depth);
   bool isAdaptor(size_t Index) const;
+  const Element *parentOf(size_t Index) const;
   std::string textOfFirst(size_t Count) const;
   Error explain(PassBuilder &PB, size_t Index, StringRef Message) const;
 
@@ -119,9 +121,6 @@ Error PipelineReader::readElements() {
   do {
     if (Error E = readElement(Open.size()))
       return E;
-    if (Elements.back().name() == "machine-function")
-      return error(Elements.back().Line,
-                   "'machine-function' passes cannot run in the optimizer");
     if (consume("(")) {
       if (Open.size() == MaxDepth)
         return error(Line, "nested more than " + Twine(MaxDepth) + " deep");
@@ -152,21 +151,11 @@ bool PipelineReader::isAdaptor(size_t Index) const {
          Elements[Index + 1].Depth > Elements[Index].Depth;
 }
 
-/// Return the pipeline up to the first pass at or after element \p Count - 1.
-std::string PipelineReader::textOfFirst(size_t Count) const {
-  std::string Text;
-  for (size_t I = 0;; ++I) {
-    Text += Elements[I].Text;
-    if (isAdaptor(I)) {
-      Text += '(';
-      continue;
-    }
-    const bool IsLast = I + 1 >= Count;
-    Text.append(Elements[I].Depth - (IsLast ? 0 : Elements[I + 1].Depth), ')');
-    if (IsLast)
-      return Text;
-    Text += ',';
-  }
+const Element *PipelineReader::parentOf(size_t Index) const {
+  for (const Element &E : reverse(ArrayRef(Elements).take_front(Index)))
+    if (E.Depth < Elements[Index].Depth)
+      return &E;
+  return nullptr;
 }
 
 /// Map the name of each pass and adaptor to the kind of pass that it is.
@@ -190,6 +179,42 @@ static StringMap<std::string> passKinds(PassBuilder &PB) {
   return Kinds;
 }
 
+/// Refuse what PassBuilder would accept, only to stop with a fatal error.
+Error PipelineReader::checkRunnable(PassBuilder &PB) const {
+  for (auto [Index, E] : enumerate(Elements)) {
+    // A first pass gets the adaptors that it needs, even for machine code.
+    MachineFunctionPassManager Scratch;
+    if (E.name() == "machine-function" ||
+        (Index == 0 && !errorToBool(PB.parsePassPipeline(Scratch, E.Text)) &&
+         !passKinds(PB).contains(E.name())))
+      return error(E.Line,
+                   "'" + E.name() + "' works on machine code, not on IR");
+    if (E.name() != "licm" && E.name() != "lnicm")
+      continue;
+    const Element *Adaptor = parentOf(Index);
+    if (Adaptor ? Adaptor->Text != "loop-mssa" : Elements[0].name() != E.name())
+      return error(E.Line, "'" + E.name() + "' must be inside 'loop-mssa'");
+  }
+  return Error::success();
+}
+
+/// Return the pipeline up to the first pass at or after element \p Count - 1.
+std::string PipelineReader::textOfFirst(size_t Count) const {
+  std::string Text;
+  for (size_t I = 0;; ++I) {
+    Text += Elements[I].Text;
+    if (isAdaptor(I)) {
+      Text += '(';
+      continue;
+    }
+    const bool IsLast = I + 1 >= Count;
+    Text.append(Elements[I].Depth - (IsLast ? 0 : Elements[I + 1].Depth), ')');
+    if (IsLast)
+      return Text;
+    Text += ',';
+  }
+}
+
 /// Say what is wrong with the pass at \p Index or an adaptor just before it.
 Error PipelineReader::explain(PassBuilder &PB, size_t Index,
                               StringRef Message) const {
@@ -201,22 +226,22 @@ Error PipelineReader::explain(PassBuilder &PB, size_t Index,
 
   StringMap<std::string> Kinds = passKinds(PB);
   auto Known = Kinds.find(Culprit.name());
+  // The listing leaves out these two, and the passes of plug-ins.
+  ModulePassManager Scratch;
   if (Known == Kinds.end() && Culprit.name() != "require" &&
-      Culprit.name() != "invalidate")
+      Culprit.name() != "invalidate" &&
+      errorToBool(PB.parsePassPipeline(Scratch, Culprit.name())))
     return error(Culprit.Line, "unknown pass " + Name +
                                    suggestName(Culprit.name(), Kinds.keys()));
   if (Known == Kinds.end() || Known->second.empty() ||
       !Message.starts_with("unknown ") || Culprit.Text != Culprit.name())
     return error(Culprit.Line, "in '" + Culprit.Text + "': " + Message);
 
-  auto Before = reverse(ArrayRef(Elements).take_front(Index));
-  auto Parent = find_if(
-      Before, [&](const Element &E) { return E.Depth < Culprit.Depth; });
+  const Element *Parent = parentOf(Index);
   return error(Culprit.Line,
                Name + " is a " + Known->second + " pass, and cannot run " +
-                   (Parent == Before.end()
-                        ? "at the level of '" + Elements.front().Text + "'"
-                        : "directly inside '" + Parent->Text + "'"));
+                   (!Parent ? "at the level of '" + Elements.front().Text + "'"
+                            : "directly inside '" + Parent->Text + "'"));
 }
 
 Error PipelineReader::parse(PassBuilder &PB, ModulePassManager &MPM) const {
@@ -239,6 +264,8 @@ Error llvm::parsePipelineFile(PassBuilder &PB, ModulePassManager &MPM,
                               MemoryBufferRef File) {
   PipelineReader Reader(File);
   if (Error E = Reader.readElements())
+    return E;
+  if (Error E = Reader.checkRunnable(PB))
     return E;
   return Reader.parse(PB, MPM);
 }

@@ -16,9 +16,14 @@
 #include "llvm/Passes/Conure.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PipelineFile.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using Phase = ThinOrFullLTOPhase;
+
+static cl::opt<bool>
+    AddPasses("conure-passes", cl::Hidden, cl::init(true),
+              cl::desc("Add Conure's passes to the default pipelines"));
 
 namespace {
 
@@ -76,7 +81,7 @@ static constexpr Stage Stages[] = {
 static void addStages(PassBuilder &PB, ModulePassManager &MPM, Point Where,
                       OptimizationLevel Level, Phase P) {
   for (const Stage &S : Stages)
-    if (S.Where == Where && S.When(Level, P))
+    if (AddPasses && S.Where == Where && S.When(Level, P))
       if (Error E = parsePipelineFile(PB, MPM, {S.Pipeline, "<built-in>"}))
         reportFatalInternalError(std::move(E));
 }

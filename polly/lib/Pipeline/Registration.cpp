@@ -21,6 +21,17 @@
 using namespace llvm;
 using namespace polly;
 
+bool polly::accepted(Expected<bool> Parsed) {
+  if (Parsed)
+    return *Parsed;
+  // One name is tried many times.
+  static thread_local std::string Last;
+  std::string Message = toString(Parsed.takeError());
+  if (std::exchange(Last, Message) != Message)
+    errs() << Message << '\n';
+  return false;
+}
+
 template <typename ManagerT>
 static void registerParser(PassBuilder &PB, ArrayRef<PassEntry> Passes) {
   PB.registerPipelineParsingCallback(
@@ -32,11 +43,10 @@ static void registerParser(PassBuilder &PB, ArrayRef<PassEntry> Passes) {
               !PassBuilder::checkParametrizedPassName(Text, Entry.Name))
             continue;
           StringRef Params = Text.substr(Entry.Name.size() + 1);
-          Error E = (*Add)(PM, Params.drop_back(!Params.empty()));
-          if (!E)
-            return true;
-          // A callback has no way to return its reason.
-          errs() << Entry.Name << ": " << toString(std::move(E)) << '\n';
+          if (Error E = (*Add)(PM, Params.drop_back(!Params.empty())))
+            return accepted(
+                createStringError(Entry.Name + ": " + toString(std::move(E))));
+          return true;
         }
         return false;
       });

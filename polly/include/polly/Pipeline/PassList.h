@@ -61,6 +61,10 @@ template <typename PassT> llvm::Expected<PassT> plain(llvm::StringRef Params) {
   return PassT();
 }
 
+/// Return whether a pass was parsed. A parser callback has no way to return
+/// why not, so that is printed.
+bool accepted(llvm::Expected<bool> Parsed);
+
 llvm::ArrayRef<PassEntry> getPassList();
 
 /// Teach \p PB to parse, name and verify \p Passes, which must outlive it.
