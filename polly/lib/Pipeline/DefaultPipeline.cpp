@@ -54,6 +54,10 @@ static bool isPreLink(Phase P) {
 }
 
 static constexpr Stage Stages[] = {
+    {Point::BeforeVectorizer,
+     [](OptimizationLevel L, Phase) { return L != OptimizationLevel::O0; },
+     "sycl-work-item-loops"},
+
     {Point::BeforeInliner,
      [](OptimizationLevel L, Phase P) { return isPreLink(P) && isO2OrO3(L); },
      "polly-record-options"},

@@ -17,6 +17,7 @@
 #include "polly/Nest/Options.h"
 #include "polly/Pipeline/Switches.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/SYCLWorkItemLoops.h"
 
 using namespace llvm;
 using namespace polly;
@@ -35,6 +36,9 @@ ArrayRef<PassEntry> polly::getPassList() {
           "polly-nest", "Optimize loop nests",
           [] { return isEnabled() && !usesClassicPipeline(); },
           plain<NestOptimizerPass>),
+      pass<ModulePassManager>("sycl-work-item-loops",
+                              "Turn SYCL work-groups on the host into loops",
+                              always, plain<SYCLWorkItemLoopsPass>),
       pass<ModulePassManager>("polly-record-options",
                               "Record a file's Polly options for LTO", always,
                               recordOptions),
