@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -67,7 +67,10 @@ private:
     triple begin{}, end = launch_.shape.count;
     const size_t count = end.at[dimension_];
     const auto start_of = [&](size_t n) {
-      return count / boxes_ * n + std::min(n, count % boxes_);
+      const size_t even = count / boxes_ * n + std::min(n, count % boxes_);
+      const bool cuts_long_rows =
+          dimension_ == 2 && count / boxes_ >= 4 * row_length;
+      return cuts_long_rows && n < boxes_ ? even - even % row_length : even;
     };
     begin.at[dimension_] = start_of(box);
     end.at[dimension_] = start_of(box + 1);

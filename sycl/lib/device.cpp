@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -79,6 +79,12 @@ void *allocate_or_throw(device_impl &where, size_t bytes, size_t alignment) {
   throw exception(errc::memory_allocation, "cannot allocate " +
                                                std::to_string(bytes) +
                                                " bytes on " + where.facts.name);
+}
+
+std::shared_ptr<void> allocate_owned(device_impl &where, size_t bytes,
+                                     size_t alignment) {
+  return {allocate_or_throw(where, bytes, alignment),
+          [&where](void *address) { where.release(address); }};
 }
 
 size_t checked_size(const triple &extent, size_t element_size) {

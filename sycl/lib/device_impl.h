@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -72,6 +72,8 @@ const std::vector<device_impl *> &opencl_devices();
 
 /// Throws errc::memory_allocation instead of returning null.
 void *allocate_or_throw(device_impl &where, size_t bytes, size_t alignment);
+std::shared_ptr<void> allocate_owned(device_impl &where, size_t bytes,
+                                     size_t alignment);
 /// The size of an array. Throws if that does not fit in a size_t.
 size_t checked_size(const triple &extent, size_t element_size);
 /// Turns the stable name of a kernel's or pipe's type into what the user wrote.

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -14,6 +14,7 @@
 #ifndef SYCL_LIB_FIBER_H
 #define SYCL_LIB_FIBER_H
 
+#include <atomic>
 #include <cstddef>
 #include <mutex>
 #include <vector>
@@ -36,11 +37,14 @@ public:
   /// Suspends the current fibre and goes on with this one.
   void resume();
 
+  const unsigned number = count_++;
   emulator_task *task = nullptr;
   kernel_run *run = nullptr;
 
 private:
   static void arrive(fiber &from, void *position, void *fake_stack);
+
+  static inline std::atomic<unsigned> count_ = 0;
 
   void (*body_)() = nullptr;
   void *position_ = nullptr;

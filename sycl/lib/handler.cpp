@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -24,12 +24,6 @@ namespace {
 
 device_impl &device_of(const handler &group) {
   return *group.impl().queue->device;
-}
-
-std::shared_ptr<void> allocate_owned(device_impl &where, size_t bytes,
-                                     size_t alignment) {
-  return {allocate_or_throw(where, bytes, alignment),
-          [&where](void *address) { where.release(address); }};
 }
 
 /// Steps through the bytes of a region, one contiguous run at a time.

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -84,7 +84,6 @@ std::shared_ptr<const spirv_image> find_image(const char *kernel_name) {
   return nullptr;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker calls these.
 extern "C" SYCL_API void __sycl_register_lib(const wrapped_binary *binary) {
   const std::lock_guard lock(registered().mutex);
   for (unsigned i = 0; i < binary->image_count; ++i) {
@@ -100,6 +99,5 @@ extern "C" SYCL_API void __sycl_unregister_lib(const wrapped_binary *binary) {
   for (unsigned i = 0; i < binary->image_count; ++i)
     registered().images.erase(&binary->images[i]);
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 } // namespace sycl::detail

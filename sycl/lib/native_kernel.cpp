@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -30,7 +30,7 @@ struct kernel_run {
   std::vector<fiber *> fibers;
 
   // The work-group in progress.
-  void (*item)(const void *, size_t, size_t, size_t) = nullptr;
+  item_function item = nullptr;
   const void *group = nullptr;
   fiber *leader = nullptr;
   id<3> next_item;
@@ -109,20 +109,16 @@ void run_work_group(kernel_run &run, const range<3> &size) {
 
 void run_box(const kernel_launch &launch, const triple &begin,
              const triple &end) {
-  const auto call = [&] {
-    launch.code.run(launch.object.get(), launch.shape, begin, end);
-  };
-  if (launch.shape.kind != launch_kind::nd_range)
-    return call();
 
-  const std::unique_ptr<void, void (*)(void *)> local_memory(
-      allocate_or_throw(cpu_device(), launch.local_bytes,
-                        launch.local_alignment),
-      [](void *address) { cpu_device().release(address); });
+  std::shared_ptr<void> local_memory;
+  if (launch.local_bytes != 0)
+    local_memory = allocate_owned(cpu_device(), launch.local_bytes,
+                                  launch.local_alignment);
   kernel_run run;
   run.local_memory = static_cast<char *>(local_memory.get());
   fiber::current().run = &run;
-  call();
+  launch.code.run(launch.object.get(), launch.shape, begin, end);
+  fiber::current().run = nullptr;
   // After an exception the fibres are left out: some are still in the kernel.
   for (fiber *idle : run.fibers)
     work_item_fibers().give_back(idle);
@@ -151,9 +147,10 @@ void *instance_of_global(const void *variable, size_t size, size_t alignment) {
 
 using namespace sycl::detail;
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
-void __sycl_run_work_group(void (*item)(const void *, size_t, size_t, size_t),
-                           const void *group, size_t z, size_t y, size_t x) {
+bool __sycl_prefers_work_groups(item_function) noexcept { return false; }
+
+void __sycl_run_work_group(item_function item, const void *group, size_t z,
+                           size_t y, size_t x) {
   kernel_run &run = *fiber::current().run;
   run.item = item;
   run.group = group;
@@ -175,4 +172,3 @@ char *__sycl_local_memory() noexcept {
   const kernel_run *run = fiber::current().run;
   return run ? run->local_memory : nullptr;
 }
-// NOLINTEND(bugprone-reserved-identifier)

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -40,7 +40,6 @@ struct opencl_loader {
     return reinterpret_cast<Function *>(address);
   }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
 #define FUNCTION(name) decltype(::name) *name = find<decltype(::name)>(#name)
   FUNCTION(clBuildProgram);
   FUNCTION(clCreateCommandQueueWithProperties);

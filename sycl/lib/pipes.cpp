@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -129,7 +129,6 @@ bool stall(scheduler_lock &lock, fifo_state &pipe, transfer self,
     suspend(*self.task);
   else
     block_until(lock, [&self] { return self.done; });
-  // NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): it left the list.
   return true;
 }
 

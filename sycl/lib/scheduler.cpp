@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -89,6 +89,8 @@ std::exception_ptr execute(command &work, const std::function<void()> &run) {
       need.data->make_current(need.location, need.writes);
     if (run)
       run();
+    for (const std::function<void()> &epilogue : work.work->epilogues)
+      epilogue();
   } catch (...) {
     return std::current_exception();
   }

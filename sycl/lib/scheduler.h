@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -64,6 +64,8 @@ struct payload {
   std::vector<kernel_launch> kernels;
   /// A copy, fill or host task.
   std::function<void()> action;
+  /// What follows the kernels: the printing of streams.
+  std::vector<std::function<void()>> epilogues;
   std::vector<handle> kept;
   std::vector<std::shared_ptr<command>> dependences;
   size_t local_bytes = 0, local_alignment = 64;

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -138,7 +138,6 @@ protected:
 template <class Derived, class T, int Dims> struct element_conversion {};
 template <class Derived, class T> struct element_conversion<Derived, T, 0> {
   operator T &() const { return *static_cast<const Derived &>(*this).first(); }
-  // NOLINTNEXTLINE(misc-unconventional-assign-operator): as specified.
   const Derived &operator=(const T &value) const {
     static_cast<T &>(*this) = value;
     return static_cast<const Derived &>(*this);
@@ -216,7 +215,6 @@ private:
 
 // Expands to the constructors that take an optional range, offset and tag
 // after the buffer. Each passes on to one that takes a range and an offset.
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations.
 #define SYCL_ACCESSOR_CONSTRUCTOR(Class, parameters, arguments)                \
   template <class U, class Allocator>                                          \
   Class(buffer<U, rank, Allocator> &from, SYCL_UNWRAP parameters tag,          \
@@ -236,7 +234,6 @@ private:
       Class, (SYCL_UNWRAP parameter range<rank> extent, id<rank> offset, ),    \
       (argument, extent, offset))
 #define SYCL_UNWRAP(...) __VA_ARGS__
-// NOLINTEND(bugprone-macro-parentheses)
 
 template <class T, int Dims, access_mode Mode, target Target,
           access::placeholder>

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -18,7 +18,6 @@
 #include <sycl/detail/work_item.hpp>
 
 #ifdef __SYCL_DEVICE_ONLY__
-// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses)
 #define SYCL_ATOMICS(Word)                                                     \
   Word __spirv_AtomicLoad(Word *, int, int);                                   \
   Word __spirv_AtomicExchange(Word *, int, int, Word);                         \
@@ -27,7 +26,6 @@
 SYCL_ATOMICS(std::uint32_t)
 SYCL_ATOMICS(std::uint64_t)
 #undef SYCL_ATOMICS
-// NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
 #endif
 
 namespace sycl {
@@ -106,7 +104,6 @@ public:
     return bit_cast<T>(word_.exchange(bit_cast<word>(value)));
   }
   operator T() const noexcept { return load(); }
-  // NOLINTNEXTLINE(misc-unconventional-assign-operator): as specified.
   T operator=(T value) const noexcept {
     store(value);
     return value;

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -197,11 +197,9 @@ template <aspect First, aspect... Rest> auto aspect_selector() {
 }
 
 namespace info {
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member's name.
 #define SYCL_FACT(member)                                                      \
   struct member : detail::fact<decltype(detail::device_facts::member),         \
                                &detail::device_facts::member> {}
-// NOLINTEND(bugprone-macro-parentheses)
 
 namespace platform {
 SYCL_FACT(name);

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -15,9 +15,9 @@
 #define SYCL_HANDLER_HPP
 
 #include <sycl/accessor.hpp>
+#include <sycl/detail/kernel_properties.hpp>
 #include <sycl/detail/launch.hpp>
 #include <sycl/event.hpp>
-#include <sycl/ext/oneapi/properties.hpp>
 
 #include <tuple>
 
@@ -55,13 +55,14 @@ public:
 
   template <class Name = detail::auto_name, class Kernel>
   void single_task(const Kernel &kernel) {
-    begin_command();
-    launch<Name>(kernel);
+    single_task<Name>(detail::empty_properties_t(), kernel);
   }
   template <class Name = detail::auto_name, class List, class Kernel>
-  void single_task(ext::oneapi::experimental::properties<List>,
+  void single_task(ext::oneapi::experimental::properties<List> given,
                    const Kernel &kernel) {
-    single_task<Name>(kernel);
+    using all = detail::properties_of<decltype(given), Kernel>;
+    begin_command();
+    launch<Name>(detail::with_properties<all>(kernel));
   }
 
   // The arguments after the range are any reductions, then the kernel.
@@ -136,18 +137,24 @@ private:
 
   template <class Name, class Extent, class... Rest>
   void dispatch(const Extent &extent, const Rest &...rest) {
+    dispatch<Name>(extent, detail::empty_properties_t(), rest...);
+  }
+  template <class Name, class Extent, class List, class... Rest>
+  void dispatch(
+      const Extent &extent,
+      [[maybe_unused]] const ext::oneapi::experimental::properties<List> &given,
+      const Rest &...rest) {
+    if constexpr (std::is_same_v<Extent, nd_range<Extent::dimensions>>) {
+      using kernel = __type_pack_element<sizeof...(Rest) - 1, Rest...>;
+      using all = detail::properties_of<std::decay_t<decltype(given)>, kernel>;
+      detail::check_work_group_size<all>(extent.get_local_range());
+    }
     begin_command();
     if constexpr (sizeof...(Rest) == 1)
       launch<Name>(extent, rest...);
     else
       kernel_first<Name>(extent, std::tie(rest...),
                          std::make_index_sequence<sizeof...(Rest) - 1>());
-  }
-  template <class Name, class Extent, class List, class... Rest>
-  void dispatch(const Extent &extent,
-                const ext::oneapi::experimental::properties<List> &,
-                const Rest &...rest) {
-    dispatch<Name>(extent, rest...);
   }
   template <class Name, class Extent, class Tuple, size_t... Index>
   void kernel_first(const Extent &extent, const Tuple &arguments,

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -35,7 +35,6 @@
   X(pow) X(remainder)
 // clang-format on
 
-// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses)
 #ifdef __SYCL_DEVICE_ONLY__
 #define SYCL_DECLARE_UNARY(name)                                               \
   __attribute__((const)) float __spirv_ocl_##name(float);                      \
@@ -101,6 +100,12 @@ template <class T> T pown(T x, int n) {
   // A large odd n is even once it is a float.
   const T magnitude = pow(fabs(x), static_cast<T>(n));
   return n % 2 != 0 ? copysign(magnitude, x) : magnitude;
+}
+template <class T> T maxmag(T x, T y) {
+  return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y);
+}
+template <class T> T minmag(T x, T y) {
+  return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y);
 }
 template <class T> T acospi(T x) { return acos(x) / pi<T>; }
 template <class T> T asinpi(T x) { return asin(x) / pi<T>; }
@@ -180,6 +185,9 @@ template <class T> T mul_hi(T x, T y) {
         (a >> 32) * (b >> 32) + (cross >> 32) + (other >> 32);
     return T(high - (x < 0 ? b : 0) - (y < 0 ? a : 0));
   }
+}
+template <class T> T mad_hi(T x, T y, T z) {
+  return T(bits<T>(mul_hi(x, y)) + bits<T>(z));
 }
 template <class T> T rotate(T x, T n) {
   const int left = static_cast<int>(n & (width<T> - 1));
@@ -274,7 +282,6 @@ template <class T, class Arg> auto argument(const Arg &value, int index) {
     else                                                                       \
       return detail::scalar::name(x);                                          \
   }
-// NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
 
 // clang-format off
 SYCL_LIBRARY_UNARY(SYCL_REAL)
@@ -283,13 +290,13 @@ SYCL_REAL(sqrt) SYCL_REAL(rsqrt) SYCL_REAL(fma) SYCL_REAL(mad) SYCL_REAL(powr)
 SYCL_REAL(lgamma) SYCL_REAL(acospi) SYCL_REAL(asinpi) SYCL_REAL(atanpi)
 SYCL_REAL(atan2pi) SYCL_REAL(sinpi) SYCL_REAL(cospi) SYCL_REAL(tanpi)
 SYCL_REAL(degrees) SYCL_REAL(radians) SYCL_REAL(mix) SYCL_REAL(step)
-SYCL_REAL(smoothstep) SYCL_REAL(sign)
+SYCL_REAL(smoothstep) SYCL_REAL(sign) SYCL_REAL(maxmag) SYCL_REAL(minmag)
 SYCL_SCALE(ldexp) SYCL_SCALE(pown)
 SYCL_NUMBER(min) SYCL_NUMBER(max) SYCL_NUMBER(clamp) SYCL_NUMBER(abs)
 SYCL_INTEGER(abs_diff) SYCL_INTEGER(add_sat) SYCL_INTEGER(sub_sat)
 SYCL_INTEGER(hadd) SYCL_INTEGER(rhadd) SYCL_INTEGER(mul24) SYCL_INTEGER(mad24)
 SYCL_INTEGER(mul_hi) SYCL_INTEGER(rotate) SYCL_INTEGER(popcount)
-SYCL_INTEGER(clz) SYCL_INTEGER(ctz)
+SYCL_INTEGER(clz) SYCL_INTEGER(ctz) SYCL_INTEGER(mad_hi)
 SYCL_TEST(isnan) SYCL_TEST(isinf) SYCL_TEST(isfinite) SYCL_TEST(isnormal)
 SYCL_TEST(signbit)
 
@@ -322,6 +329,40 @@ T modf(T x, Pointer whole) {
     const auto value = detail::argument<T>(x, i);
     return sycl::copysign(sycl::isinf(value) ? 0 : value - sycl::trunc(value),
                           value);
+  });
+}
+
+template <class T, detail::if_real<T> = 0> auto ilogb(T x) {
+  using result = typename detail::lanes<T>::template with<int>;
+  return detail::for_lanes<result>([&](int i) {
+    const auto value = detail::argument<T>(x, i);
+    if (value == 0 || sycl::isnan(value))
+      return value == 0 ? FP_ILOGB0 : FP_ILOGBNAN;
+    return sycl::isinf(value) ? std::numeric_limits<int>::max()
+                              : static_cast<int>(sycl::logb(value));
+  });
+}
+template <class T, class Pointer, detail::if_real<T> = 0>
+T frexp(T x, Pointer exponent) {
+  *exponent = detail::for_lanes<decltype(sycl::ilogb(x))>([&](int i) {
+    const auto value = detail::argument<T>(x, i);
+    return value != 0 && sycl::isfinite(value) ? sycl::ilogb(value) + 1 : 0;
+  });
+  return sycl::ldexp(x, -*exponent);
+}
+template <class T, class Pointer, detail::if_real<T> = 0>
+T fract(T x, Pointer whole) {
+  *whole = sycl::floor(x);
+  return detail::for_lanes<T>([&](int i) {
+    using element = detail::element_t<T>;
+    const element value = detail::lane(x, i);
+    if (value == 0 || sycl::isinf(value))
+      return sycl::copysign(element(0), value);
+    // A tiny negative number must not round up to 1.
+    const element below_one = std::is_same_v<element, half>
+                                  ? element(0x1.ffcp-1F)
+                                  : sycl::nextafter(element(1), element(0));
+    return sycl::min(element(value - sycl::floor(value)), below_one);
   });
 }
 

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -100,7 +100,6 @@ public:
                         [&](handler &h) { h.single_task<Name>(rest...); });
   }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define SYCL_PARALLEL_FOR(Extent, ...)                                         \
   template <class Name = detail::auto_name, __VA_ARGS__ class First,           \
             class... Rest, detail::if_not_event<First> = 0>                    \
@@ -113,7 +112,6 @@ public:
     return submit_after(                                                       \
         after, [&](handler &h) { h.parallel_for<Name>(extent, rest...); });    \
   }
-  // NOLINTEND(bugprone-macro-parentheses)
   SYCL_PARALLEL_FOR(range<1>, )
   SYCL_PARALLEL_FOR(range<2>, )
   SYCL_PARALLEL_FOR(range<3>, )

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -56,7 +56,6 @@ T *malloc(size_t count, const queue &q, usm::alloc kind,
   return aligned_alloc<T>(0, count, q, kind);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations.
 #define SYCL_USM(kind, arguments, ...)                                         \
   template <class T = void>                                                    \
   T *aligned_alloc_##kind(size_t alignment, size_t count, __VA_ARGS__,         \
@@ -70,7 +69,6 @@ T *malloc(size_t count, const queue &q, usm::alloc kind,
                             usm::alloc::kind);                                 \
   }
 #define SYCL_UNWRAP(...) __VA_ARGS__
-// NOLINTEND(bugprone-macro-parentheses)
 SYCL_USM(device, (q), const queue &q)
 SYCL_USM(shared, (q), const queue &q)
 SYCL_USM(host, (q), const queue &q)

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -153,7 +153,6 @@ public:
   template <class Other> Other as() const { return bit_cast<Other>(*this); }
 
   // A swizzle is a constant copy, so that assigning to it does not compile.
-  // NOLINTBEGIN(readability-const-return-type)
   template <int... Index> const vec<T, sizeof...(Index)> swizzle() const {
     static_assert(((Index >= 0 && Index < N) && ...), "no such element");
     return vec<T, sizeof...(Index)>((*this)[Index]...);
@@ -162,7 +161,6 @@ public:
   const vec<T, half_count> hi() const { return pick(half_count, 1); }
   const vec<T, half_count> even() const { return pick(0, 2); }
   const vec<T, half_count> odd() const { return pick(1, 2); }
-  // NOLINTEND(readability-const-return-type)
 
 #define SYCL_ELEMENT(name)                                                     \
   T &name() {                                                                  \

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -42,7 +42,6 @@ protected:
   using if_scalar =
       when<std::is_integral_v<S> || std::is_enum_v<S> || (Reals && is_real<S>)>;
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators.
 #define SYCL_BINARY(Result, op, value)                                         \
   friend Result operator op(const Derived &a, const Derived &b) {              \
     Result result = Result::zero();                                            \
@@ -82,7 +81,6 @@ protected:
     a assign 1;                                                                \
     return old;                                                                \
   }
-  // NOLINTEND(bugprone-macro-parentheses)
 
   SYCL_ARITHMETIC(+)
   SYCL_ARITHMETIC(-)

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -57,7 +57,7 @@ template <class T> union uninitialized {
 #elif defined(__SYCL_DEVICE_ONLY__)
 /// Never defined. The compiler leaves the kernels that call it out of the
 /// image.
-void __sycl_fpga_only(); // NOLINT(bugprone-reserved-identifier)
+void __sycl_fpga_only();
 #endif
 
 #endif // SYCL_DETAIL_FIFO_HPP

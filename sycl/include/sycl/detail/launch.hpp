@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -43,6 +43,9 @@ struct kernel_code {
   native_kernel run;
   size_t object_size, object_alignment;
 };
+
+/// How many work-items of a range are vectorised together at best.
+inline constexpr size_t row_length = 64;
 
 /// Stands for the name of a kernel that was given none.
 class auto_name;
@@ -103,6 +106,38 @@ for_each_index(const triple begin, const triple end, Body body) {
         body(triple{{z, y, x}}.to<id<Dims>>());
 }
 
+/// Neighbouring work-items of a range, which run as a work-group so that a loop
+/// in the kernel is vectorised across them.
+template <int Dims, class Kernel> struct row_of_items {
+  Kernel kernel;
+  range<Dims> extent;
+  id<Dims> first;
+
+  static void run_item(const void *address, size_t, size_t, size_t x) {
+    const auto &self = *static_cast<const row_of_items *>(address);
+    id<Dims> index = self.first;
+    index[Dims - 1] += x;
+    [[clang::always_inline]] self.kernel(item<Dims>(index, self.extent));
+  }
+
+  __attribute__((always_inline)) void run(const triple &begin,
+                                          const triple &end) {
+    // Going down each strip of columns reuses what depends on the column alone.
+    for (size_t x = begin.at[2]; x < end.at[2]; x += row_length) {
+      const size_t left = end.at[2] - x;
+      for_each_index<Dims>(
+          {{begin.at[0], begin.at[1], x}}, {{end.at[0], end.at[1], x + 1}},
+          [&](const id<Dims> &index) {
+            first = index;
+            if (left >= row_length) [[clang::nomerge]]
+              __sycl_run_work_group(run_item, this, 1, 1, row_length);
+            else
+              __sycl_run_work_group(run_item, this, 1, 1, left);
+          });
+    }
+  }
+};
+
 template <int Dims, class Kernel>
 void run_range(const void *object, const launch_shape &shape,
                const triple &begin, const triple &end) {
@@ -110,6 +145,11 @@ void run_range(const void *object, const launch_shape &shape,
   // registers.
   const Kernel kernel = *static_cast<const Kernel *>(object);
   const auto extent = shape.count.to<range<Dims>>();
+#ifdef __OPTIMIZE__
+  using row = row_of_items<Dims, Kernel>;
+  if (__sycl_prefers_work_groups(row::run_item))
+    return row{kernel, extent, {}}.run(begin, end);
+#endif
   for_each_index<Dims>(begin, end, [&](const id<Dims> &index) {
     [[clang::always_inline]] kernel(item<Dims>(index, extent));
   });

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -16,7 +16,6 @@
 
 #include <sycl/index_space.hpp>
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the compiler knows these names.
 #ifdef __SYCL_DEVICE_ONLY__
 
 std::size_t __spirv_BuiltInGlobalInvocationId(int);
@@ -30,19 +29,24 @@ __attribute__((convergent)) void __spirv_MemoryBarrier(int, int);
 
 #else
 
+namespace sycl::detail {
+using item_function = void (*)(const void *group, size_t z, size_t y, size_t x);
+} // namespace sycl::detail
+
 // The optimiser turns a call to __sycl_run_work_group into loops over the
 // work-items. Where it does not, the runtime gives each work-item a fibre.
 extern "C" {
-SYCL_API void __sycl_run_work_group(void (*item)(const void *group, std::size_t,
-                                                 std::size_t, std::size_t),
+SYCL_API void __sycl_run_work_group(sycl::detail::item_function item,
                                     const void *group, std::size_t, std::size_t,
                                     std::size_t);
+/// False unless the optimiser finds that it pays to group the work-items.
+SYCL_API __attribute__((const)) bool
+__sycl_prefers_work_groups(sycl::detail::item_function item) noexcept;
 SYCL_API __attribute__((convergent)) void __sycl_barrier() noexcept;
 SYCL_API __attribute__((const)) char *__sycl_local_memory() noexcept;
 }
 
 #endif
-// NOLINTEND(bugprone-reserved-identifier)
 
 namespace sycl::detail {
 

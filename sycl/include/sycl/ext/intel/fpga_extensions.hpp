@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -18,10 +18,10 @@
 #include <sycl/ext/intel/fpga_lsu.hpp>
 #include <sycl/sycl.hpp>
 
-// Designs compare error codes with this, having got it from OpenCL's header
-// through this one.
+// Designs use these, having got them from OpenCL's header through this one.
+using cl_ulong = std::uint64_t;
 #ifndef CL_DEVICE_NOT_FOUND
-#define CL_DEVICE_NOT_FOUND -1 // NOLINT(bugprone-macro-parentheses): as there.
+#define CL_DEVICE_NOT_FOUND -1
 #endif
 
 namespace sycl::ext::intel {

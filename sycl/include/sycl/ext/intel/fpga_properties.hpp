@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -39,7 +39,6 @@ enum class register_map_interface_options_enum {
 enum class fpga_cluster_options_enum { stall_free, stall_enable };
 enum class latency_control_type { none, exact, max, min };
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations.
 #define SYCL_FLAG(name)                                                        \
   struct name##_key;                                                           \
   inline constexpr oneapi::experimental::property_value<name##_key> name;
@@ -50,7 +49,6 @@ enum class latency_control_type { none, exact, max, min };
       name;
 #define SYCL_CHOICE(name, Type, choice)                                        \
   inline constexpr auto name##_##choice = name<Type::choice>;
-// NOLINTEND(bugprone-macro-parentheses)
 
 // Kernel arguments.
 SYCL_FLAG(conduit)

@@ -1,7 +1,7 @@
 //===----------------------------------------------------------------------===//
 //
-// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
-// See https://llvm.org/LICENSE.txt for license information.
+// Part of the Conure Project, under the Apache License v2.0 with LLVM
+// Exceptions. See LICENSE.TXT for license information.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
@@ -21,12 +21,10 @@
 
 #ifdef __SYCL_DEVICE_ONLY__
 // The image imports these, for the FPGA back end to supply.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 template <auto &Function> std::size_t __sycl_task_sequence_create();
 template <class... Args> void __sycl_task_sequence_async(std::size_t, Args...);
 template <class Result> Result __sycl_task_sequence_get(std::size_t);
 void __sycl_task_sequence_release(std::size_t);
-// NOLINTEND(bugprone-reserved-identifier)
 #endif
 
 namespace sycl::ext::intel::experimental {
