@@ -26,5 +26,8 @@ COMPONENT = Component(
     ],
     install=install,
     tests=["clang/test"],
-    upstream_tests=["clang/test/Driver"],
+    upstream_tests=[
+        *("clang/test/Driver", "clang/test/Frontend", "clang/test/CodeGen/*lto*"),
+        *("clang/test/CodeGen/*pipeline*", "clang/test/CodeGen*/*loop*"),
+    ],
 )

@@ -27,5 +27,9 @@ COMPONENT = Component(
     binaries=[f"libLLVM.so.{upstream.SO_VERSION}", "lld", "llc", "opt"],
     install=install,
     tests=["llvm/test", "polly/test", "build-scripts/tests"],
-    upstream_tests=["polly/test", "llvm/test/Other"],
+    upstream_tests=[
+        *("polly/test", "llvm/test/Other", "llvm/test/LTO", "llvm/test/ThinLTO"),
+        *("llvm/test/Transforms/PhaseOrdering", "llvm/test/tools/llvm-lto2"),
+        *("llvm/test/CodeGen/*/print-pipeline-passes.ll", "llvm/test/Feature"),
+    ],
 )

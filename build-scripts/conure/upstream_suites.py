@@ -80,6 +80,14 @@ def write_site_configurations(prefix: Path, source: Path, output: Path) -> None:
         (template,) = (source / project / "test").glob("lit.site.cfg*.in")
         text = re.sub(r"((?:= )?)@(\w+)@", value, template.read_text())
         write_if_changed(output / project / "test/lit.site.cfg.py", text.encode())
+        # The unit tests are not built, so their suites are left empty.
+        for suite in ("Unit", "UnitIsl"):
+            empty = (
+                f"config.test_source_root = {str(output / project / 'test' / suite)!r}"
+            )
+            write_if_changed(
+                output / project / f"test/{suite}/lit.site.cfg.py", empty.encode()
+            )
 
 
 def run_with(
