@@ -67,6 +67,11 @@ static constexpr Stage Stages[] = {
      },
      "polly-record-options<off>"},
     {Point::BeforeInliner, isO2OrO3, "polly-mark-disabled"},
+    {Point::BeforeInliner,
+     [](OptimizationLevel L, Phase P) {
+       return isO2OrO3(L) && P != Phase::None;
+     },
+     "polly-relay-remarks"},
 
     {Point::BeforeVectorizer,
      [](OptimizationLevel L, Phase P) {

@@ -15,6 +15,7 @@
 #include "polly/Pipeline/PassList.h"
 #include "polly/Nest/NestOptimizer.h"
 #include "polly/Nest/Options.h"
+#include "polly/Pipeline/RelayRemarks.h"
 #include "polly/Pipeline/Switches.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/SYCLWorkItemLoops.h"
@@ -46,6 +47,9 @@ ArrayRef<PassEntry> polly::getPassList() {
           "polly-mark-disabled",
           "Mark the loops of functions for which Polly is off", isEnabled,
           plain<MarkDisabledLoopsPass>),
+      pass<ModulePassManager>("polly-relay-remarks",
+                              "Show Polly's remarks during rustc's LTO",
+                              isEnabled, plain<RelayRemarksPass>),
       pass<FunctionPassManager>(
           "polly-mark-finished",
           "Mark the nests that full LTO need not look at again", isEnabled,
