@@ -8,4 +8,13 @@ COMPONENT = Component(
     projects=["mlir"],
     binaries=[f"libMLIR.so.{upstream.SO_VERSION}", "mlir-opt", "mlir-translate"],
     tests=["mlir/test"],
+    upstream_tests=[
+        "mlir/test/Dialect/LLVMIR",
+        "mlir/test/Target/LLVMIR",
+        *(
+            f"mlir/test/{folder}/{name}.mlir"
+            for folder in ("Transforms", "Dialect/MemRef")
+            for name in ("mem2reg", "sroa")
+        ),
+    ],
 )
