@@ -9,6 +9,12 @@ from conure.toolchain import Toolchain
 def install(toolchain: Toolchain) -> None:
     toolchain.add("bin/ninja", packages.debian("ninja-build") / "usr/bin/ninja")
     toolchain.add("share/doc/conure/LICENSE.TXT", (REPO / "LICENSE.TXT").read_bytes())
+    # As in our patch to LLVMPasses, for programs that link LLVM statically.
+    exports = "lib/cmake/llvm/LLVMExports.cmake"
+    text = (upstream.stock() / exports).read_bytes()
+    passes = b'(LLVMPasses PROPERTIES\n  INTERFACE_LINK_LIBRARIES "'
+    toolchain.add(exports, text.replace(passes, passes + b"LLVMExtensions;"))
+    toolchain.remove("include/llvm/Config/config.h")  # Private to LLVM's build.
     toolchain.link("bin/opt-viewer", "../share/opt-viewer/opt-viewer.py")
     for name in ("libarcher.so", "libompd.so"):
         toolchain.add(f"lib/{name}", upstream.stock() / "lib" / name)
@@ -24,7 +30,7 @@ COMPONENT = Component(
         *("libcurl4", "zlib1g-dev", "python3-pygments", "python3-yaml"),
     ],
     projects=["lld", "polly"],
-    binaries=[f"libLLVM.so.{upstream.SO_VERSION}", "lld", "llc", "opt"],
+    binaries=[f"libLLVM.so.{upstream.SO_VERSION}", "lld", "llvm-config", "llc", "opt"],
     install=install,
     tests=["llvm/test", "polly/test", "build-scripts/tests"],
     upstream_tests=[

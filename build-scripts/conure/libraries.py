@@ -14,8 +14,8 @@ from .staleness import Analysis
 from .support import BUILD, CACHE, BuildError, digest, step, write_if_changed
 from .worktree import WorkTree
 
-# These are stale through their flags, which an include graph cannot show.
-RECONFIGURED = ["clang/lib/Basic/Version.cpp"]
+# These are stale through our configuration, which no include graph shows.
+RECONFIGURED = ["clang/lib/Basic/Version.cpp", "llvm/tools/llvm-config/llvm-config.cpp"]
 COMPILE_COMMANDS = BUILD / "compile_commands.json"
 
 
@@ -25,7 +25,7 @@ def ninja(folder: Path, jobs: int, *targets: str) -> None:
         "CCACHE_DIR": str(CACHE / "ccache"),
         "CCACHE_BASEDIR": str(BUILD.parent),
         "CCACHE_DEPEND": "1",
-        "CCACHE_SLOPPINESS": "locale,include_file_mtime,include_file_ctime",
+        "CCACHE_SLOPPINESS": "locale",
     }
     command = ["ninja", f"-j{jobs}", "-k20", *targets]
     if subprocess.call(command, cwd=folder, env=environment):

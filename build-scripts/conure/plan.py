@@ -4,7 +4,6 @@ import os
 import pickle
 import re
 import shlex
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +15,7 @@ CONFIGURATION = REPO / "build-scripts/cmake/Conure.cmake"
 QUICK_CONFIGURATION = REPO / "build-scripts/cmake/QuickBuild.cmake"
 
 BUILD_STATEMENT = re.compile(r"^build (.*?)(?<!\$): (\S+)(.*)\n((?:  .*\n)*)", re.M)
+DEPFILE_STEP = re.compile(r" && \S+ -E cmake_transform_depfile .*")
 CONFIGURED_SUFFIXES = (".h", ".def", ".inc", ".cpp", ".map", ".exports", ".td")
 
 
@@ -29,7 +29,8 @@ class Compile:
 class Generate:
     outputs: list[str]
     inputs: list[str]
-    command: str
+    command: list[str]
+    """Words of a shell command, where @HOME@ is the folder of src and gen."""
 
 
 @dataclass
@@ -72,8 +73,8 @@ def read_ninja_file(home: Path) -> Plan:
 
     plan = Plan()
     flag_sets: dict[tuple[str, ...], str] = {}
-    text = (home / "gen/build.ninja").read_text()
-    for targets, rule, sources, block in BUILD_STATEMENT.findall(text):
+    statements = BUILD_STATEMENT.findall((home / "gen/build.ninja").read_text())
+    for targets, rule, sources, block in statements:
         if rule == "phony":
             continue
         outputs, inputs = paths(targets), paths(sources)
@@ -96,13 +97,10 @@ def read_ninja_file(home: Path) -> Plan:
                 values.get("SONAME"),
             )
         elif rule == "CUSTOM_COMMAND" and outputs[0].endswith(CONFIGURED_SUFFIXES):
-            command = re.sub(
-                r" && \S+ -E cmake_transform_depfile .*", "", values["COMMAND"]
-            )
-            command = sys.intern(unescape(command).replace(f"{home}/", "@HOME@/"))
-            plan.generators |= dict.fromkeys(
-                outputs, Generate(outputs, inputs, command)
-            )
+            text = DEPFILE_STEP.sub("", unescape(values["COMMAND"]))
+            command = [x.replace(f"{home}/", "@HOME@/") for x in shlex.split(text)]
+            generator = Generate(outputs, inputs, command)
+            plan.generators |= dict.fromkeys(outputs, generator)
     for name in files_under(home / "gen"):
         if name.endswith(CONFIGURED_SUFFIXES) and "CMakeFiles/" not in name:
             plan.configured[f"gen/{name}"] = (home / "gen" / name).read_bytes()

@@ -35,7 +35,7 @@ class Analysis:
                 "and uses Debian's configuration headers"
             )
         commands = {step.flags for step in plan.compiles.values()}
-        commands |= {step.command for step in plan.generators.values()}
+        commands |= {" ".join(step.command) for step in plan.generators.values()}
         pattern = re.compile(r"-(?:I|isystem) ?(?:@HOME@/)?((?:src|gen)/\S*)")
         folders = {str(Path(x)) for text in commands for x in pattern.findall(text)}
         files = {f"src/{name}" for name in files_under(build / "src")}
@@ -79,8 +79,8 @@ class Analysis:
             (folder / "gen/bin").symlink_to(upstream.stock() / "bin")
             for path in step.outputs:
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            home = shlex.quote(str(folder))
-            run("sh", "-c", step.command.replace("@HOME@", home))
+            words = (word.replace("@HOME@", str(folder)) for word in step.command)
+            run("sh", "-c", " ".join(x if x == "&&" else shlex.quote(x) for x in words))
             (folder / "src").unlink()
 
         folder = cached(f"generated/{key}", fill)

@@ -35,6 +35,18 @@ project(Probe C CXX)
 find_package(LLVM REQUIRED CONFIG)
 find_package(Clang REQUIRED CONFIG)
 message(STATUS "Found in ${LLVM_LIBRARY_DIR}")
+add_executable(host host.c)
+set_target_properties(host PROPERTIES LINKER_LANGUAGE CXX)
+target_include_directories(host PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(host LLVMPasses)
+"""
+HOST = """
+#include <llvm-c/Core.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+int main(void) {
+  LLVMModuleRef m = LLVMModuleCreateWithNameInContext("m", LLVMContextCreate());
+  return !!LLVMRunPasses(m, "polly-nest", 0, LLVMCreatePassBuilderOptions());
+}
 """
 
 
@@ -96,8 +108,19 @@ class ToolchainTest(unittest.TestCase):
 
     def test_cmake_packages(self):
         (self.top / "CMakeLists.txt").write_text(PROJECT)
+        (self.top / "host.c").write_text(HOST)
         command = ["cmake", "-GNinja", f"-DCMAKE_PREFIX_PATH={self.prefix}", "-Bout"]
         self.assertIn(f"Found in {self.prefix}/lib", output(*command, cwd=self.top))
+        output("ninja", cwd=self.top / "out")
+        output(self.top / "out/host")
+
+    def test_static_link_through_llvm_config(self):
+        (self.top / "host.c").write_text(HOST)
+        asked = ["--link-static", "--cflags", "--ldflags", "--libs", "--system-libs"]
+        flags = output("llvm-config", *asked, "passes").split()
+        command = ["clang", "host.c", *flags, "-lstdc++", "-fuse-ld=lld", "-o", "host"]
+        output(*command, cwd=self.top)
+        output(self.top / "host")
 
 
 unittest.main()

@@ -69,12 +69,9 @@ static constexpr Setting Settings[] = {
     {"l2-cache", ValueKind::Size, KiB, 2048 * MiB,
      [](NestOptions &O, uint64_t V) { O.L2Bytes = V; },
      "Tile for this second-level cache, such as 1M"},
-    {"l3-cache", ValueKind::Size, KiB, 2048 * MiB,
-     [](NestOptions &O, uint64_t V) { O.L3Bytes = V; },
-     "Tile for this third-level cache"},
     {"budget", ValueKind::Count, 1, UINT32_MAX,
      [](NestOptions &O, uint64_t V) { O.Budget = V; },
-     "Give up on a nest after N solver operations"},
+     "Give up on a nest after N operations"},
 };
 
 static cl::opt<bool> Enabled("polly", cl::init(true), cl::cat(PollyCategory),
