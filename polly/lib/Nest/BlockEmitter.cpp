@@ -62,6 +62,12 @@ void PlanEmitter::fillPanel(const Plan &P, const Kernel &K, PanelState &Panel) {
   Symbol Origin = N.addLocal();
   Writer::Binding AtOrigin(W, Origin, Panel.From);
   auto Layout = layOut(K, Panel.Memory, *Block.DepthTile, Origin);
+  bool IsDense = true;
+  walk(K.Packed, [&](const Expr &E) {
+    return IsDense &=
+           !E.From || !E.uses(K.Column) || E.From->isContiguous(K.Column);
+  });
+
   auto Copy = [&](Value *Column, unsigned Vectors, bool IsMasked) {
     Writer::Binding AtColumn(W, K.Column, Column);
     SaveAndRestore Outside(Code.Step);
@@ -77,11 +83,6 @@ void PlanEmitter::fillPanel(const Plan &P, const Kernel &K, PanelState &Panel) {
         Code.pack(*E, Layout[E]);
     });
   };
-  bool IsDense = true;
-  walk(K.Packed, [&](const Expr &E) {
-    return IsDense &=
-           !E.From || !E.uses(K.Column) || E.From->isContiguous(K.Column);
-  });
 
   W.when(B.CreateICmpSLE(Next, Last), [&] {
     // Read along the operand's own rows, whichever way they run.
@@ -147,10 +148,12 @@ void PlanEmitter::emitKernel(const Plan &P, const Kernel &K,
       }
       Step.Masks.push_back({Mask});
     }
-    if (IsFull)
-      for (const Statement *S : Body)
-        if (!S->Target->uses(K.Depth))
-          Code.prefetch(*S->Target, K.Row, K.Loops->Rows);
+    for (const Statement *S : Body)
+      if (Access Next = *S->Target;
+          IsFull && !Next.uses(K.Depth) && Next.Arr->Kind == Array::Memory) {
+        Next.Offset = Next.Offset.substitute(K.Row, K.Row + K.Loops->Rows);
+        Code.prefetch(Next);
+      }
     emitLoop(Steps, W.integer(Block.BodyFirst), W.integer(Block.BodyLast));
   };
 
@@ -229,7 +232,8 @@ void PlanEmitter::emitBlocks(const Plan &P, Value *First, Value *Last) {
     W.repeat(First, Last, W.constant(P.Size), [&](Value *Top) {
       Writer::Binding Low(W, P.First, Top);
       Writer::Binding High(W, P.Last, W.least(Last, W.plus(Top, P.Size - 1)));
-      withBuffers(P.Buffers, [&] { emitBlock(P, Panel); });
+      inTurn(P, W.integer(P.Last),
+             [&] { withBuffers(P.Buffers, [&] { emitBlock(P, Panel); }); });
     });
   });
 }

@@ -38,6 +38,8 @@ namespace polly::nest {
 
 /// The steps along the depth below which a tile does not repay its set-up.
 static constexpr int64_t MinDepth = 8;
+/// The most steps by which a row of a wavefront trails the one above it.
+static constexpr int64_t MaxLag = 4;
 
 class BlockPlanner {
 public:
@@ -494,8 +496,7 @@ const Plan *BlockPlanner::plan(Symbol Across) {
   if (!AddKernels()) {
     // The step on the diagonal itself may be what the box produces.
     for (Polynomial &End : Result->Ends)
-      End = End - End.usesAny(
-                      [](Symbol X) { return kindOf(X) == SymbolKind::Local; });
+      End = End - End.usesAny(isLocal);
     if (!AddKernels())
       return nullptr;
   }
@@ -534,6 +535,8 @@ const Plan *BlockPlanner::plan(Symbol Across) {
   for (auto [Outer, Inner] : zip(Tiles, drop_begin(Tiles)))
     Outer->Children = {Inner};
 
+  if (Wide)
+    Wide->CanTrail = true;
   Plan &Top = *Tiles[0];
   Top.Demands = {{Main, {RowCounter}, double(Shape.Rows)}};
   if (!HasColumns) {
@@ -576,20 +579,22 @@ void Planner::offerBlocks(const Statements &Body, unsigned Depth, Offers &Out) {
         Offer(Body, Across);
 
   // Scalar rows only help a loop that waits on itself.
-  Statements Inner;
-  copy_if(Body, std::back_inserter(Inner),
-          [&](const Statement *S) { return S->Loops == Deepest->Loops; });
-  if (Loops.size() != 2 ||
-      none_of(Deps.among(Inner, Depth + 1),
-              [&](const Dependence *D) { return D->Level == Depth + 1; }) ||
-      Offer(Body, Symbol::None))
+  if (Loops.size() != 2 || !Costs.waitsOnItself(Body, *Deepest))
     return;
-  if (any_of(Body, [](const Statement *S) {
+  // A row that needs the one above it can run a few steps behind that. The
+  // least lag with which no row waits within a step is the best.
+  int64_t Lag = 0;
+  for (const Dependence *D : Deps.among(Body, Depth)) {
+    if (D->Level != Depth || !D->SourceWrites || D->SinkWrites ||
+        D->Source->Loops != Deepest->Loops || D->Sink->Loops != Deepest->Loops)
+      continue;
+    if (std::optional<int64_t> Least =
+            N.Solve.minimum(D->Pairs, primed(Loops[1]) - Loops[1]))
+      Lag = std::max(Lag, 1 - *Least);
+  }
+  if (Lag > 0 && Lag <= MaxLag && none_of(Body, [](const Statement *S) {
         return any_of(S->reads(), std::mem_fn(&Access::Clamped));
-      }))
-    return;
-  // Each row may be able to run a step or two behind the one above it.
-  for (int64_t Lag : {1, 2, 3}) {
+      })) {
     Statements Skewed = Body;
     for (const Statement *&S : Skewed)
       if (S->Loops.size() == Depth + 2)
@@ -597,10 +602,11 @@ void Planner::offerBlocks(const Statements &Body, unsigned Depth, Offers &Out) {
     if (Offer(Skewed, Symbol::None)) {
       Plan &Wave = Make.add(*Out.back().P);
       Wave.Note += " as a wavefront";
+      Wave.Weight = 0.8;
       Out.back().P = &Wave;
       return;
     }
   }
+  Offer(Body, Symbol::None);
 }
-
 } // namespace polly::nest

@@ -239,11 +239,12 @@ BasicBlock *IndexAnalysis::assumedSuccessor(BasicBlock &BB) {
     return It->second;
 
   // A test such as `n > 0` around a loop goes the way that large sizes go.
-  bool GuardsLoop = any_of(L, [&](const Loop *Inner) {
-    return any_of(Branch->successors(), [&](BasicBlock *To) {
+  auto HasLoop = [&](BasicBlock *To) {
+    return any_of(L, [&](const Loop *Inner) {
       return DT.dominates(BasicBlockEdge(&BB, To), Inner->getHeader());
     });
-  });
+  };
+  bool GuardsLoop = any_of(Branch->successors(), HasLoop);
   std::optional<Condition> C =
       GuardsLoop ? condition(Branch->getCondition(), &L) : std::nullopt;
   auto TestsSize = [&](const Polynomial &P) {
@@ -258,6 +259,14 @@ BasicBlock *IndexAnalysis::assumedSuccessor(BasicBlock &BB) {
   if (C && all_of(C->When[1], [&](System &S) { return all_of(S, TestsSize); }))
     Taken = Branch->getSuccessor(none_of(
         C->When[1], [&](System &S) { return all_of(S, HoldsIfLarge); }));
+  // So does one that could not be a bound, such as `length != i * n`.
+  if (C && !all_of(Branch->successors(), HasLoop) &&
+      any_of(C->When[1], [](const System &S) {
+        return any_of(S, [](const Polynomial &P) {
+          return !P.isAffine() && !P.usesAny(isLocal);
+        });
+      }))
+    Taken = *find_if(Branch->successors(), HasLoop);
   if (Taken || Known.size() == 1)
     Assumed[&BB] = Taken;
   return Taken;

@@ -89,9 +89,11 @@ bool ControlFlow::analyze(GuardBuilder &Builder) {
   End = Exit.At;
   End.Order = NextOrder;
   N.Exiting = End.Block;
-  return all_of(Indices.Equalities, [&](const auto &Pair) {
-    return Tests->requireEqual(Pair.first, Pair.second);
-  });
+  SmallVector<Symbol, 16> Used;
+  for (const MemoryEvent &E : Events)
+    append_range(Used, E.Address.symbols());
+  Indices.equateLoads(Used);
+  return Tests->confirmEqualities();
 }
 
 /// Gives each edge a place in the text for the copy that each phi makes on it.

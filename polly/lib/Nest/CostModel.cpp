@@ -205,7 +205,7 @@ double CostModel::issueCycles(const Statements &Run, const Context &C) const {
 /// The longest path from a value that one iteration of \p X takes from the last
 /// to a value that it leaves for the next.
 double CostModel::recurrenceCycles(const Statements &Run, Symbol X) {
-  constexpr double Unreached = -1e9, Forwarding = 2;
+  constexpr double Unreached = -1e9, Forwarding = 0.5;
   DenseMap<const Access *, double> Ready;
   SmallPtrSet<const Statement *, 4> Feeders;
   for (const Statement *Reader : Run)
@@ -343,6 +343,14 @@ bool CostModel::wouldVectorize(const Statements &Run, Symbol X) {
              E.Kind == Expr::Product || is_contained(N.ErrnoCalls, E.V));
   });
   return !Calls;
+}
+
+bool CostModel::waitsOnItself(const Statements &Body, const Statement &S) {
+  Statements Run;
+  copy_if(Body, std::back_inserter(Run),
+          [&](const Statement *O) { return O->Loops == S.Loops; });
+  Symbol X = S.Loops.back();
+  return recurrenceCycles(Run, X) > 0 && !wouldVectorize(Run, X);
 }
 
 /// The most statements of \p Run that write one element each of a short row.

@@ -100,14 +100,16 @@ bool GuardBuilder::require(const System &Needs, const Schedule &At,
          N.reject(Blame, "it would need too many run-time tests");
 }
 
-bool GuardBuilder::requireEqual(const Polynomial &L, const Polynomial &R) {
-  if (!define(L) || !define(R))
-    return false;
-  for (const Polynomial &P : equal(L, R))
-    N.Test.Steps.emplace_back(step::Require{{P}});
+bool GuardBuilder::confirmEqualities() {
+  for (const auto &[L, R] : drop_begin(Indices.Equalities, NumConfirmed)) {
+    if (!define(L) || !define(R))
+      return false;
+    for (const Polynomial &P : equal(L, R))
+      N.Test.Steps.emplace_back(step::Require{{P}});
+  }
+  NumConfirmed = Indices.Equalities.size();
   return true;
 }
-
 bool GuardBuilder::requireReached(const Schedule &At,
                                   const Instruction *Blame) {
   if (!hasUnitSlopes(At.Domain))

@@ -11,10 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly/Nest/IndexAnalysis.h"
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -27,17 +24,17 @@ namespace polly::nest {
 static constexpr unsigned MaxDepth = 200;
 static constexpr unsigned MaxArms = 4;
 
-static unsigned widthOf(const Value *V) {
+unsigned widthOf(const Value *V) {
   return V->getType()->isPointerTy() ? 64 : V->getType()->getIntegerBitWidth();
 }
 
-static bool isIndexType(const Type *Ty) {
+bool isIndexType(const Type *Ty) {
   return Ty->isPointerTy()
              ? Ty->getPointerAddressSpace() == 0
              : Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64;
 }
 
-static Index constantIndex(int64_t C) { return {{C}, false, {}, true, C >= 0}; }
+Index constantIndex(int64_t C) { return {{C}, false, {}, true, C >= 0}; }
 
 Index exact(Index I, unsigned Bits, bool Signed) {
   if (Signed ? I.Signed : I.Unsigned)
@@ -78,6 +75,11 @@ IndexAnalysis::IndexAnalysis(Nest &N, LoopInfo &LI, DominatorTree &DT)
     for (Instruction &I : *BB)
       if (isa<LoadInst>(I) && I.getType()->isPointerTy())
         evaluateInPlace(&I);
+  Known.back().clear();
+}
+
+void IndexAnalysis::exclude(ArrayRef<const Value *> Loads) {
+  Excluded.insert_range(Loads);
   Known.back().clear();
 }
 
@@ -141,10 +143,7 @@ std::optional<Index> IndexAnalysis::collapsed(std::optional<Index> I) {
   I = withRowLengths(I);
   if (!I || I->isSingle())
     return I;
-  if (any_of(I->Arms, [](const Polynomial &P) {
-        return P.usesAny(
-            [](Symbol S) { return kindOf(S) == SymbolKind::Local; });
-      }))
+  if (any_of(I->Arms, [](const Polynomial &P) { return P.usesAny(isLocal); }))
     return std::nullopt;
   I->Arms = {
       derived(I->IsGreatest ? Parameter::Greatest : Parameter::Least, I->Arms)};
@@ -497,7 +496,9 @@ std::optional<Index> IndexAnalysis::extremum(Index L, Index R, bool Greatest) {
 
   // In `min(n, length - i * n)`, the last chunk may be short. Take it that it
   // is not: that the length, an affine term, is large.
-  auto IsAffine = std::mem_fn(&Polynomial::isAffine);
+  auto IsAffine = [](const Polynomial &P) {
+    return P.isAffine() && !P.usesAny(isLocal);
+  };
   if (all_of(Result.Arms, IsAffine))
     return Result;
   auto Size = [&](const Polynomial &P) {
@@ -509,12 +510,12 @@ std::optional<Index> IndexAnalysis::extremum(Index L, Index R, bool Greatest) {
   };
   auto BySize = [&](const Polynomial &A, const Polynomial &B) {
     return Greatest ? Size(B) < Size(A)
-                    : A.isAffine() && (!B.isAffine() || Size(A) < Size(B));
+                    : IsAffine(A) && (!IsAffine(B) || Size(A) < Size(B));
   };
   Polynomial Chosen = *min_element(Result.Arms, BySize);
   SmallVector<Polynomial, 1> Kept = {Chosen};
   for (const Polynomial &P : Result.Arms)
-    if (P != Chosen && P.isAffine() && Chosen.isAffine())
+    if (P != Chosen && IsAffine(P) && IsAffine(Chosen))
       Kept.push_back(P);
     else
       Result.Needs =
@@ -533,7 +534,7 @@ std::optional<Index> IndexAnalysis::evaluateOpaque(Value *V) {
   auto *Load = dyn_cast<LoadInst>(&I);
   if (!isa<BinaryOperator, CastInst, ICmpInst, SelectInst, MinMaxIntrinsic,
            SaturatingInst, FreezeInst>(I) &&
-      !(Load && Load->isSimple()))
+      !(Load && Load->isSimple() && !Excluded.contains(Load)))
     return std::nullopt;
 
   Parameter P{Parameter::Operation, V->getType(), V};
@@ -558,9 +559,8 @@ std::optional<Index> IndexAnalysis::evaluateOpaque(Value *V) {
 std::optional<Index> IndexAnalysis::evaluateRowField(LoadInst &Load) {
   std::optional<Index> Address = operand(Load, 0);
   if (!Address || !Address->poly().isAffine() || widthOf(&Load) != 64 ||
-      Address->poly().usesAny([&](Symbol S) {
-        return N.hiddenCounters(S) || kindOf(S) == SymbolKind::Local;
-      }))
+      Address->poly().usesAny(
+          [&](Symbol S) { return N.hiddenCounters(S) || isLocal(S); }))
     return std::nullopt;
   Symbol Table = N.baseOf(Address->poly());
   if (Load.getType()->isPointerTy() && Table != Symbol::None)
@@ -594,254 +594,6 @@ std::optional<Index> IndexAnalysis::withRowLengths(std::optional<Index> I) {
     P = P - Sum + Length * Sign;
   }
   return I;
-}
-
-/// Where a branch has just found `i == 0`, LLVM writes `a[0]` for `a[i]`.
-/// Whether
-/// \p Special is such a form of \p General in the block \p From.
-bool IndexAnalysis::isSameOnEdge(const Polynomial &Special,
-                                 const Polynomial &General, BasicBlock &From) {
-  BasicBlock *Before = From.getSinglePredecessor();
-  Value *L = nullptr, *R = nullptr;
-  if (!Before || !N.Root.contains(Before) ||
-      !match(Before->getTerminator(),
-             m_Br(m_SpecificICmp(ICmpInst::ICMP_EQ, m_Value(L), m_Value(R)),
-                  m_SpecificBB(&From), m_BasicBlock())))
-    return false;
-  std::optional<Index> X = evaluate(L, LI.getLoopFor(Before)),
-                       Y = evaluate(R, LI.getLoopFor(Before));
-  if (!X || !Y || !X->isSingle() || !Y->isSingle() || !X->Signed ||
-      !Y->Signed || !X->Needs.empty() || !Y->Needs.empty())
-    return false;
-  Polynomial Gap = X->poly() - Y->poly(), Difference = General - Special;
-  auto Loaded = [&](const Polynomial &P) -> const Parameter * {
-    if (P.isConstant() || P != P.symbols()[0] || !isParameter(P.symbols()[0]))
-      return nullptr;
-    const Parameter &Found = N.parameter(P.symbols()[0]);
-    return isa_and_present<LoadInst>(Found.V) && !Found.Operands.empty()
-               ? &Found
-               : nullptr;
-  };
-  if (Loaded(Special) && Loaded(General) && isRowField(General.symbols()[0]))
-    Difference = Loaded(General)->Operands[0] - Loaded(Special)->Operands[0];
-  return !Gap.isConstant() && Difference.quotient(Gap) * Gap == Difference &&
-         Difference.usesAny(isCounter);
-}
-
-std::optional<Index> IndexAnalysis::evaluateMerge(PHINode &Phi) {
-  BasicBlock *Previous = nullptr;
-  std::optional<Index> Result;
-  for (auto [From, V] : zip(Phi.blocks(), Phi.incoming_values())) {
-    if (!isLive(*From, *Phi.getParent()))
-      continue;
-    std::optional<Index> I = evaluate(V, scopeOf(&Phi));
-    if (I && Result && I->isSingle() && Result->isSingle()) {
-      if (isSameOnEdge(I->poly(), Result->poly(), *From))
-        I->Arms = Result->Arms;
-      else if (isSameOnEdge(Result->poly(), I->poly(), *Previous))
-        Result->Arms = I->Arms;
-    }
-    Previous = Previous ? &*Phi.getParent() : From;
-    if (!I || (Result && (I->Arms != Result->Arms || !I->isSingle())))
-      return std::nullopt;
-    if (Result) {
-      I->Needs = Result->Needs & I->Needs;
-      I->Signed &= Result->Signed;
-      I->Unsigned &= Result->Unsigned;
-    }
-    Result = I;
-  }
-  return Result;
-}
-
-/// LLVM turns a bound that is loaded in each iteration into a web of phis,
-/// whose inputs are one load before the nest and others inside it.
-std::optional<Index> IndexAnalysis::evaluateUnchanging(PHINode &Phi,
-                                                       bool OfLoads) {
-  SmallSetVector<Value *, 8> Web;
-  SmallVector<Value *, 4> Leaves;
-  Web.insert(&Phi);
-  for (unsigned I = 0; I < Web.size(); ++I) {
-    auto *Inner = dyn_cast<PHINode>(Web[I]);
-    if (Inner && scopeOf(Inner))
-      Web.insert_range(Inner->incoming_values());
-    else
-      Leaves.push_back(Web[I]);
-  }
-  if (any_of(Leaves, IsaPred<Constant, Argument>) ||
-      all_of(Leaves, IsaPred<LoadInst>) != OfLoads ||
-      any_of(Leaves, [&](Value *V) {
-        return !DT.isReachableFromEntry(cast<Instruction>(V)->getParent());
-      }))
-    return std::nullopt;
-  // The value that is known first stands for the others.
-  stable_sort(Leaves, [&](Value *L, Value *R) {
-    return DT.getNode(cast<Instruction>(L)->getParent())->getLevel() <
-           DT.getNode(cast<Instruction>(R)->getParent())->getLevel();
-  });
-  Known.emplace_back()[&Phi] = Index{{N.addLocal()}};
-  scope_exit Forget([&] { Known.pop_back(); });
-  SmallVector<Index, 4> Values;
-  for (Value *Leaf : Leaves) {
-    std::optional<Index> I = evaluateInPlace(Leaf);
-    if (!I || !I->isSingle() || !isInvariant(I->poly()) ||
-        cast<Instruction>(Leaf)->getOpcode() !=
-            cast<Instruction>(Leaves[0])->getOpcode())
-      return std::nullopt;
-    Values.push_back(*I);
-  }
-  if (Values.empty() ||
-      (OfLoads && any_of(Leaves, [&](Value *V) {
-         std::optional<Index> A = operand(*cast<LoadInst>(V), 0);
-         std::optional<Index> B = operand(*cast<LoadInst>(Leaves[0]), 0);
-         return !A || !B || A->Arms != B->Arms;
-       })))
-    return std::nullopt;
-  Index Result = Values[0];
-  for (const Index &I : drop_begin(Values)) {
-    Result.Needs = Result.Needs & I.Needs;
-    std::pair Pair(Result.poly(), I.poly());
-    if (Pair.first != Pair.second && !is_contained(Equalities, Pair))
-      Equalities.push_back(Pair);
-  }
-  return Result;
-}
-
-void IndexAnalysis::suppose(Value *V, bool Holds) {
-  Known.back()[V] = constantIndex(Holds ? -1 : 0);
-  Value *L = nullptr, *R = nullptr;
-  if (Holds ? match(V, m_LogicalAnd(m_Value(L), m_Value(R)))
-            : match(V, m_LogicalOr(m_Value(L), m_Value(R)))) {
-    suppose(L, Holds);
-    suppose(R, Holds);
-  }
-  // The opposite comparison is often a separate instruction.
-  if (auto *Compare = dyn_cast<ICmpInst>(V); Compare && scopeOf(V))
-    for (Instruction &I : *Compare->getParent())
-      if (match(&I, m_SpecificICmp(Compare->getInversePredicate(),
-                                   m_Specific(Compare->getOperand(0)),
-                                   m_Specific(Compare->getOperand(1)))))
-        Known.back()[&I] = constantIndex(Holds ? 0 : -1);
-}
-
-Value *IndexAnalysis::latchValue(PHINode &Phi) {
-  BasicBlock *Latch = scopeOf(&Phi)->getLoopLatch();
-  return Latch ? Phi.getIncomingValueForBlock(Latch) : nullptr;
-}
-
-std::optional<Index> IndexAnalysis::entryValue(PHINode &Phi) {
-  const Loop *L = scopeOf(&Phi);
-  Value *Entry = nullptr;
-  for (auto [From, V] : zip(Phi.blocks(), Phi.incoming_values()))
-    if (!L->contains(From)) {
-      if (Entry && Entry != V)
-        return std::nullopt;
-      Entry = V;
-    }
-  return evaluate(Entry, L->getParentLoop());
-}
-
-/// The user's own loop variable makes the best counter: subscripts are simplest
-/// in it, and it may start at the greatest of several bounds.
-IndexAnalysis::Leader IndexAnalysis::leader(const Loop &L) {
-  if (Leaders[&L].Settled)
-    return Leaders[&L];
-  // If the choice turns out to depend on itself, count from zero.
-  Leader Best = Leaders[&L];
-  for (PHINode &Phi : L.getHeader()->phis()) {
-    Value *Next = Known.size() == 1 ? latchValue(Phi) : nullptr;
-    const APInt *Step = nullptr;
-    if (!Next || !isIndexType(Phi.getType()) ||
-        !match(Next, m_Add(m_Specific(&Phi), m_APInt(Step))) ||
-        !Step->abs().isOne() ||
-        (Best.Phi && widthOf(Best.Phi) >= widthOf(&Phi)))
-      continue;
-    Leader Candidate{Best.Counter, &Phi, Step->getSExtValue()};
-    if (counterStart(Candidate))
-      Best = Candidate;
-  }
-  Best.Settled = true;
-  if (!Leaders[&L].Settled)
-    Leaders[&L] = Best;
-  return Leaders[&L];
-}
-
-std::optional<Index> IndexAnalysis::counterStart(const Leader &Lead) {
-  if (!Lead.Phi)
-    return constantIndex(0);
-  std::optional<Index> Start = withRowLengths(entryValue(*Lead.Phi));
-  if (!Start ||
-      !all_of(Start->Arms,
-              [&](const Polynomial &P) {
-                return P.isAffine() && !N.hiddenCounters(P);
-              }) ||
-      (!Start->isSingle() && Start->IsGreatest != (Lead.Sign > 0)))
-    return std::nullopt;
-  Start = exact(*Start, widthOf(Lead.Phi), true);
-  for (Polynomial &P : Start->Arms)
-    P = P * Lead.Sign;
-  return Start;
-}
-
-std::optional<Index> IndexAnalysis::evaluateInduction(PHINode &Phi) {
-  const Loop &L = *scopeOf(&Phi);
-  Leader Lead = leader(L);
-  Value *Next = latchValue(Phi);
-  if (Lead.Phi == &Phi)
-    return Index{{Lead.Counter * Lead.Sign},
-                 false,
-                 {},
-                 cast<Instruction>(Next)->hasNoSignedWrap()};
-
-  std::optional<Index> Start = entryValue(Phi), First = counterStart(Lead);
-  if (!Next || !Start || !Start->isSingle() || !First || !First->isSingle())
-    return std::nullopt;
-  // Two buffers that are swapped after each step.
-  if (auto *Twin = dyn_cast<PHINode>(Next);
-      Twin && Twin != &Phi && Twin->getParent() == Phi.getParent() &&
-      latchValue(*Twin) == &Phi) {
-    std::optional<Index> Other = entryValue(*Twin);
-    if (!Other || !Other->isSingle() || L.isInnermost() ||
-        !isInvariant(Other->poly()) || !isInvariant(Start->poly()) ||
-        !isInvariant(First->poly()))
-      return std::nullopt;
-    return Index{{Start->poly() + parity(Lead.Counter - First->poly()) *
-                                      (Other->poly() - Start->poly())},
-                 false,
-                 Start->Needs & Other->Needs};
-  }
-  Symbol Self = N.addLocal();
-  Known.emplace_back()[&Phi] = Index{{Self}, false, {}, true, true};
-  auto *Back = dyn_cast<BranchInst>(L.getLoopLatch()->getTerminator());
-  if (Back && Back->isConditional() && !all_equal(Back->successors()))
-    suppose(Back->getCondition(), Back->getSuccessor(0) == L.getHeader());
-  std::optional<Index> After = evaluate(Next, &L);
-  Known.pop_back();
-  if (!After || !After->isSingle())
-    return std::nullopt;
-
-  Polynomial Step = After->poly() - Self;
-  // A phi may just trail another value by one iteration.
-  if (!After->poly().uses(Self) && After->Needs.empty() &&
-      After->poly().uses(Lead.Counter) && !N.hiddenCounters(After->poly())) {
-    Polynomial Trailing =
-        After->poly().substitute(Lead.Counter, Lead.Counter - 1);
-    Polynomial Gap =
-        Trailing.substitute(Lead.Counter, First->poly()) - Start->poly();
-    if (Gap.isZero())
-      return Index{{Trailing}, false, Start->Needs};
-  }
-  auto IsFixed = [&](const Polynomial &P) { return isInvariant(P); };
-  // Being exact before the step proves nothing if the step needed it.
-  bool Supposed = After->Needs.empty() && isa<BinaryOperator>(Next) &&
-                  is_contained(cast<User>(Next)->operands(), &Phi);
-  if (!IsFixed(Step) || !all_of(After->Needs, IsFixed))
-    return std::nullopt;
-  return Index{{Start->poly() + Step * (Lead.Counter - First->poly())},
-               false,
-               Start->Needs & After->Needs,
-               Supposed && Start->Signed && After->Signed,
-               Supposed && Start->Unsigned && After->Unsigned};
 }
 
 } // namespace polly::nest

@@ -165,7 +165,12 @@ void Planner::offerLanes(const Statements &Body, unsigned Depth, Offers &Out) {
 void Planner::offerRows(const Statements &Body, unsigned Depth, Offers &Out) {
   Symbol X = Body[0]->Loops[Depth];
   const Statement *Main = heaviest(Costs, Body);
-  if (Main->Loops.size() != Depth + 2)
+  // Rows help a loop that waits on itself, or that updates one row many times.
+  if (Main->Loops.size() != Depth + 2 || none_of(Body, [&](const Statement *S) {
+        return S->Loops.size() == Depth + 2 &&
+               (Costs.waitsOnItself(Body, *S) ||
+                (!S->Target->uses(X) && S->Target->uses(S->Loops.back())));
+      }))
     return;
   unsigned Rows = shape(Body, X, Symbol::None, setOf(Main->Loops.back())).Rows;
   if (Rows < 2)
@@ -235,9 +240,12 @@ void Planner::offerInterchange(const Statements &Body, unsigned Depth,
     }
   Statements Inside = Body;
   Plan *Strip = nullptr;
-  if (Bytes) {
-    int64_t Size =
-        alignDown(std::min(M.BufferBytes, M.L1Bytes / 2) / Bytes, 64);
+  if (Bytes || Parallel) {
+    // Threads need several strips to share.
+    int64_t Size = Parallel ? 256 : INT64_MAX;
+    if (Bytes)
+      Size = std::min<int64_t>(
+          Size, alignDown(std::min(M.BufferBytes, M.L1Bytes / 2) / Bytes, 64));
     if (Size == 0)
       return;
     Strip = &Make.tile(Inside, X, M.SmallTiles ? 24 : Size);

@@ -425,9 +425,13 @@ void StatementBuilder::addResults() {
 }
 
 bool StatementBuilder::run() {
+  SmallVector<const Value *, 8> Changing;
   for (const MemoryEvent &E : Flow.Events)
     if (E.IsWrite)
       Writes.push_back({E.Element, E.At});
+    else if (E.Element->Arr->Written)
+      Changing.push_back(E.Inst);
+  Indices.exclude(Changing);
   findPhiHomes();
 
   for (CallInst *Call : N.ErrnoCalls)
@@ -462,7 +466,13 @@ bool buildModel(Nest &N, LoopInfo &LI, DominatorTree &DT, AAResults &AA) {
   ControlFlow Flow(N, LI, Indices);
   GuardBuilder Tests(N, Indices, Flow);
   return Flow.analyze(Tests) && findArrays(N, Flow, Indices, Tests, AA) &&
-         StatementBuilder(N, LI, DT, Indices, Flow, Tests).run();
+         StatementBuilder(N, LI, DT, Indices, Flow, Tests).run() &&
+         Tests.confirmEqualities() &&
+         all_of(Indices.StepNeeds, [&](const auto &Entry) {
+           const Instruction &Back = Entry.first->getLoopLatch()->back();
+           return !Flow.reaches(Back) ||
+                  Tests.require(Entry.second, Flow.placeOf(Back), &Back);
+         });
 }
 
 } // namespace polly::nest

@@ -22,6 +22,7 @@
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/DebugCounter.h"
@@ -43,18 +44,21 @@ using namespace polly::nest;
 STATISTIC(NumNests, "Number of loop nests given a faster version");
 DEBUG_COUNTER(NestCounter, "polly-nest", "Controls which nests are changed");
 
-/// The isl operations that one nest may take.
-static constexpr unsigned long DefaultBudget = 1000000;
+/// The operations that one nest may take, and how many such budgets a function
+/// has.
+static constexpr unsigned long DefaultBudget = 1500000, NestsPerFunction = 4;
 static constexpr unsigned MaxInstructions = 1500, MaxStatements = 48;
 
 static bool isEligible(const Function &F) {
   const Triple &Target = F.getParent()->getTargetTriple();
   if (F.isDeclaration() || !(Target.isX86_64() || Target.isAArch64()) ||
-      F.getDataLayout().getPointerSizeInBits() != 64 || isSwitchedOff(F))
+      F.getDataLayout().getPointerSizeInBits() != 64 || isSwitchedOff(F) ||
+      (F.hasPersonalityFn() &&
+       isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn()))))
     return false;
   return none_of(
       ArrayRef{Attribute::OptimizeNone, Attribute::OptimizeForSize,
-               Attribute::MinSize, Attribute::StrictFP,
+               Attribute::MinSize, Attribute::Cold, Attribute::StrictFP,
                Attribute::NoImplicitFloat, Attribute::SanitizeAddress,
                Attribute::SanitizeHWAddress, Attribute::SanitizeMemory,
                Attribute::SanitizeMemTag, Attribute::SanitizeThread,
@@ -162,6 +166,7 @@ private:
   LoopInfo &LI;
   OptimizationRemarkEmitter Remarks;
   SmallVector<Function *, 4> Added;
+  unsigned long Spent = 0;
 };
 
 } // namespace
@@ -171,7 +176,7 @@ bool FunctionOptimizer::optimize(Nest &N, const NestOptions &Options,
   Loop &L = N.Root;
   for (const Loop *Inner : L.getLoopsInPreorder())
     if (hasPragma(*Inner))
-      return N.reject(&Inner->getLoopLatch()->back(),
+      return N.reject(&Inner->getHeader()->back(),
                       "a pragma says how to compile this loop");
   unsigned Size = 0;
   for (const BasicBlock *BB : L.blocks())
@@ -191,8 +196,8 @@ bool FunctionOptimizer::optimize(Nest &N, const NestOptions &Options,
 
   if (!keepsRounding(N, M))
     return false;
-  Planner Search(N, M);
-  const Plan *P = Search.run(Options.Parallel);
+  Planner Search(N, M, Options.Parallel);
+  const Plan *P = Search.run();
   IsModelled = !N.Solve.exhausted();
   if (!P || N.Solve.exhausted())
     return false;
@@ -219,8 +224,12 @@ void FunctionOptimizer::visit(Loop &L) {
   NestOptions Options = getNestOptions(F);
   bool IsModelled = false;
   {
-    Nest N(L, Options.Budget ? Options.Budget : DefaultBudget);
-    if (optimize(N, Options, IsModelled))
+    unsigned long Budget = Options.Budget ? Options.Budget : DefaultBudget;
+    unsigned long Limit = Budget * std::min(NestsPerFunction, ~0UL / Budget);
+    Nest N(L, std::min(Budget, Limit - std::min(Spent, Limit)));
+    bool IsOptimized = optimize(N, Options, IsModelled);
+    Spent += N.Solve.spent();
+    if (IsOptimized)
       return;
     Remarks.emit([&] {
       bool IsSpent = N.Solve.exhausted();

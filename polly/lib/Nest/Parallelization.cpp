@@ -25,7 +25,7 @@ static constexpr double MinParallelCycles = 60000;
 /// Marks the outermost loops and tiles of \p P whose steps are independent.
 const Plan &Planner::parallelize(const Plan &P, unsigned Depth) {
   // Each thread has its own errno. Only a square root's is passed back.
-  if (P.Kind == Plan::Leaf || P.Kind == Plan::Block ||
+  if (P.Kind == Plan::Leaf || (P.Blocked && P.Blocked->DepthTile) ||
       !all_of(N.ErrnoCalls, [](CallInst *C) { return isSquareRoot(*C); }))
     return P;
   auto At = [&](const Statement *S) -> Polynomial {
@@ -39,14 +39,26 @@ const Plan &Planner::parallelize(const Plan &P, unsigned Depth) {
   };
   // A scalar that the threads shared would have to be in memory.
   auto IsPrivate = [&](const Statement *S) {
-    return !S->Target->isScalar() ||
-           (S->Target->Counters & countersOf(At(S))) != 0;
+    return !S->Target->isScalar() || S->Target->Arr->Private.size() > Depth;
   };
   const Statement *Main = heaviest(Costs, P.Body);
   Plan Copy = P;
-  if (P.Kind != Plan::Sequence && !P.isInnermost() &&
-      !(P.Granule > 1 && P.Size > 512) && all_of(P.Body, IsPrivate) &&
-      all_of(Deps.among(P.Body, Depth), IsLocal)) {
+  // The tall tiles of a blocked nest are too few, and a thread that took some
+  // of their rows would pack each panel again.
+  const Plan *Block = nullptr;
+  P.forEach([&](const Plan &Node) { Block = Node.Blocked ? &Node : Block; });
+  bool IsTall = P.Kind == Plan::Tile && Block &&
+                P.Children[0] == Block->Blocked->DepthTile && P.Granule;
+  bool CanShare = P.Kind != Plan::Sequence && !P.isInnermost() && !IsTall &&
+                  all_of(P.Body, IsPrivate);
+  bool IsIndependent = CanShare && all_of(Deps.among(P.Body, Depth), IsLocal) &&
+                       none_of(P.Body, [&](const Statement *S) {
+                         return S->Target->isScalar() &&
+                                !(S->Target->Counters & countersOf(At(S)));
+                       });
+  // No dependence runs backwards along a tile or along the tiles in it.
+  Copy.IsPipelined = CanShare && !IsIndependent && P.CanTrail;
+  if (IsIndependent || Copy.IsPipelined) {
     Demand Work{Main, SmallVector<Symbol, 4>(drop_begin(Main->Loops, Depth)),
                 MinParallelCycles * Costs.iterations(*Main) /
                     Costs.cycles(P, true)};
@@ -61,7 +73,7 @@ const Plan &Planner::parallelize(const Plan &P, unsigned Depth) {
                  " among threads";
     return Make.add(std::move(Copy));
   }
-  if (P.isLockStep())
+  if (P.isLockStep() || P.Blocked)
     return P;
   bool Descends = P.Kind == Plan::Loop && Main->Loops[Depth] == P.Counter;
   for (const Plan *&Child : Copy.Children)

@@ -77,20 +77,60 @@ void PlanEmitter::withRange(const Statements &Body, Symbol X,
   W.when(Runs, [&] { Use(First, Last); });
 }
 
+/// Many rows at once are too many for the hardware to follow. Each iteration of
+/// \p P asks for a line of one of them: a little further on, or in a register
+/// tile, whose stretch is short, of the next tile's rows.
+void PlanEmitter::prefetchRows(const Plan &P) {
+  const LockStep &Step = Code.Step;
+  bool IsTile = !Code.Panel.empty();
+  Symbol Row = Step.Row != Symbol::None ? Step.Row : Step.Lane;
+  unsigned Rows =
+      Row == Step.Row ? Step.RowValues.size() : Step.Lanes * Step.Vectors;
+  if (Row == Symbol::None || !Step.Masks.empty() ||
+      (!IsTile && Step.Row != Symbol::None && Step.Lane != Symbol::None))
+    return;
+  Symbol Turn = N.addLocal();
+  Writer::Binding Which(W, Turn,
+                        B.CreateAnd(W.integer(P.Counter), bit_ceil(Rows) - 1));
+  SmallPtrSet<const Array *, 4> Asked;
+  for (const Statement *S : P.Body)
+    for (const Access *A : S->accesses()) {
+      if (!A->uses(Row) || !A->uses(P.Counter) || A->isContiguous(Row) ||
+          A->Arr->Kind != Array::Memory ||
+          (IsTile ? A->uses(Step.Lane) : !A->isContiguous(P.Counter)) ||
+          !Asked.insert(A->Arr).second)
+        continue;
+      Access Later = *A;
+      Later.Counters = 0;
+      Later.Offset =
+          A->Offset.substitute(Row, Row + Turn + (IsTile ? Rows : 0));
+      if (!IsTile)
+        Later.Offset = Later.Offset.substitute(
+            P.Counter, P.Counter + 8 * CacheLine / A->size());
+      Code.prefetch(Later);
+    }
+}
+
 void PlanEmitter::emitSerial(const Plan &P, Value *First, Value *Last) {
   bool IsPlain =
       Code.Step.Row == Symbol::None && Code.Step.Lane == Symbol::None;
+  bool IsHot = P.isInnermost() && !P.isLockStep() && !IsCold;
+  if (IsHot)
+    carryRecurrences(P, First);
   W.repeat(
       First, Last, W.constant(1),
       [&](Value *Counter) {
         Writer::Binding Bound(W, P.Counter, Counter);
+        if (IsHot)
+          prefetchRows(P);
         emitChildren(P);
+        if (IsHot)
+          Code.advance();
       },
-      P.isInnermost() && !P.isLockStep() && IsPlain && !IsCold
-          ? Writer::Finish::Open
-          : Writer::Finish::Done);
+      IsHot && IsPlain ? Writer::Finish::Open : Writer::Finish::Done);
+  if (IsHot)
+    Code.stopCarrying();
 }
-
 /// The first value after the whole steps of \p Span from \p First to \p Last.
 static Value *afterWholeSteps(Writer &W, Value *First, Value *Last,
                               int64_t Span) {
@@ -138,6 +178,23 @@ void PlanEmitter::emitLanes(const Plan &P, Value *First, Value *Last) {
     });
   });
   unsigned Vectors = IsCold && P.isInnermost() ? 1 : P.Vectors;
+  // A store that straddles two lines costs as much as two. A first, partial
+  // vector lines up the rest.
+  const Access *Stored = P.Body.back()->Target;
+  if (M.HasFreeMasks && IsDense && P.isInnermost() && !IsCold &&
+      Code.Step.Row == Symbol::None && !Stored->isScalar() &&
+      Stored->stride(P.Counter) == Stored->size() &&
+      Stored->size() * P.Lanes == M.VectorBytes) {
+    Writer::Binding AtStart(W, P.Counter, First);
+    Value *Gap =
+        B.CreateAnd(B.CreateNot(B.CreateLShr(
+                        B.CreatePtrToInt(Code.address(*Stored), B.getInt64Ty()),
+                        Log2_64(Stored->size()))),
+                    P.Lanes - 1);
+    Value *End = W.least(Last, B.CreateAdd(First, Gap));
+    Advance(First, 1, End);
+    First = W.plus(End, 1);
+  }
   WholeSteps(Vectors);
   if (M.HasFreeMasks && IsDense) {
     // Several vectors cost little more than one while they wait on a sum.
@@ -192,7 +249,8 @@ void PlanEmitter::emitTiles(const Plan &P, Value *First, Value *Last) {
       Writer::Binding Low(W, P.First, Start);
       Writer::Binding High(W, P.Last,
                            W.least(To, W.plus(B.CreateAdd(Start, Size), -1)));
-      withBuffers(P.Buffers, [&] { emitChildren(P); });
+      inTurn(P, W.integer(P.Last),
+             [&] { withBuffers(P.Buffers, [&] { emitChildren(P); }); });
     });
   };
   if (P.IsParallel)
@@ -236,8 +294,11 @@ void PlanEmitter::emit(const Plan &P) {
     SaveAndRestore Inside(Known,
                           Known & substitute(Ends, P.First, P.Last) &
                               between(P.First, P.Last, P.First + (P.Size - 1)));
-    if (P.Kind == Plan::Block)
-      emitBlocks(P, First, Last);
+    auto Blocks = [&](Value *From, Value *To) { emitBlocks(P, From, To); };
+    if (P.Kind == Plan::Block && P.IsParallel)
+      emitParallel(P, First, Last, W.constant(P.Size), Blocks);
+    else if (P.Kind == Plan::Block)
+      Blocks(First, Last);
     else
       emitTiles(P, First, Last);
   });

@@ -199,7 +199,7 @@ void Planner::addThresholds(const Plan &Chosen, const Plan &Original) {
   }
 }
 
-const Plan *Planner::run(bool Parallel) {
+const Plan *Planner::run() {
   if (PrintPlans)
     for (const Statement *S : N.Body)
       errs() << *S << '\n';

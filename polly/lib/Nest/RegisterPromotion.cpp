@@ -35,6 +35,49 @@ bool PlanEmitter::mayMeet(const Statement &S, const Access &A,
                           sameElement(A, Other) & Also & N.Test.Known);
 }
 
+static bool alwaysReads(const Statement &S, const Access *A) {
+  bool Reads = false;
+  walk(S.roots().front(),
+       [&](const Expr &E) { return !(Reads |= E.From == A); });
+  return Reads;
+}
+
+/// Lets `a[j] = f(a[j - 1])` pass its value on without a trip through memory.
+void PlanEmitter::carryRecurrences(const Plan &P, Value *First) {
+  Symbol X = P.Counter;
+  if (any_of(P.Body, [&](const Statement *S) {
+        return !N.Solve.implies(Known, S->Domain);
+      }))
+    return;
+  for (const Statement *S : P.Body) {
+    const Access &Written = *S->Target;
+    // Integer registers are scarce, and their stores are forwarded quickly.
+    if (Written.isScalar() || !Written.uses(X) || !S->Guards.empty() ||
+        (Written.Ty->isIntegerTy() && !Written.uses(Code.Step.Lane)))
+      continue;
+    const Access *Read = N.substitute(&Written, X, X - 1);
+    // No other statement, row or lane may write the element meanwhile.
+    auto IsRewritten = [&](const Statement *T) {
+      auto Meets = [&](const System &Also) {
+        return mayMeet(*S, *Read, *T, *T->Target, Also);
+      };
+      return T != S ? Meets({})
+                    : any_of(std::array{Code.Step.Row, Code.Step.Lane},
+                             [&](Symbol Y) {
+                               return Y != Symbol::None &&
+                                      (Meets(less(Y, primed(Y))) ||
+                                       Meets(less(primed(Y), Y)));
+                             });
+    };
+    if (Read != &Written &&
+        any_of(P.Body, [&](auto *T) { return alwaysReads(*T, Read); }) &&
+        none_of(P.Body, IsRewritten)) {
+      Writer::Binding AtStart(W, X, First);
+      Code.carry(*Read, Written);
+    }
+  }
+}
+
 void PlanEmitter::withInvariants(const Plan &P, function_ref<void()> Body) {
   CounterSet Moving = 0;
   for (const Statement *S : P.Body)
@@ -56,14 +99,6 @@ void PlanEmitter::withInvariants(const Plan &P, function_ref<void()> Body) {
       });
     });
   };
-  auto AlwaysReads = [](const Statement &S, const Access *A) {
-    bool Reads = false;
-    walk(S.roots().front(), [&](const Expr &E) {
-      Reads |= E.From == A;
-      return true;
-    });
-    return Reads;
-  };
 
   SmallVector<std::pair<const Access *, bool>, 4> Kept;
   for (const Statement *S : P.Body) {
@@ -71,7 +106,7 @@ void PlanEmitter::withInvariants(const Plan &P, function_ref<void()> Body) {
     if (!(A->Counters & Moving) && !Code.isInRegister(A) &&
         (!A->isScalar() || Code.Buffers.contains(A->Arr)) &&
         !is_contained(make_first_range(Kept), A) &&
-        (S->Guards.empty() || AlwaysReads(*S, A)) && SurelyRuns(*S) &&
+        (S->Guards.empty() || alwaysReads(*S, A)) && SurelyRuns(*S) &&
         IsAlone(*S, *A))
       Kept.emplace_back(A, S->Guards.empty());
   }

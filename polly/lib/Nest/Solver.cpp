@@ -26,6 +26,10 @@ using namespace llvm;
 
 namespace polly::nest {
 
+/// What a question counts for in the budget, besides the operations that isl
+/// counts for itself.
+static constexpr unsigned long ConstraintCost = 6, CoefficientCost = 4;
+
 /// A system as an isl set, with a column for each symbol that it uses.
 class Solver::Problem {
 public:
@@ -39,6 +43,7 @@ public:
       append_range(Columns, P.symbols());
     sort(Columns);
     Columns.erase(unique(Columns), Columns.end());
+    Owner.charge(CoefficientCost * S.size() * Columns.size());
     Set = isl_basic_set_from_constraint_matrices(
         isl_space_set_alloc(Owner.Context, 0, Columns.size()), toMatrix({}),
         toMatrix(S), isl_dim_cst, isl_dim_set, isl_dim_param, isl_dim_div);
@@ -139,6 +144,9 @@ static System reduce(const System &S, function_ref<bool(Symbol)> Free) {
 }
 
 bool Solver::isEmpty(const System &S) {
+  if (Exhausted)
+    return false;
+  charge(ConstraintCost * S.size());
   System Core = reduce(S, [](Symbol) { return true; });
   if (Core.empty() || Exhausted)
     return false;
@@ -164,6 +172,7 @@ bool Solver::implies(const System &S, const System &All) {
 }
 
 System Solver::project(const System &S, function_ref<bool(Symbol)> Keep) {
+  charge(ConstraintCost * S.size());
   System Core = reduce(S, [&](Symbol X) { return !Keep(X); });
   std::vector<Symbol> Dropped;
   for (const Polynomial &P : Core)

@@ -182,11 +182,7 @@ AllocaInst *StatementEmitter::registerOf(const Access &A, Slot At) {
     return nullptr;
   Type *Ty = typeOf(A.Ty, A.Counters);
   AllocaInst *&Variable = Variables[{keyOf(&A, A.Counters, At), Ty}];
-  // A thread has its own copy of all that it writes.
-  bool IsShared = A.isScalar() && !Registers.contains(&A);
-  if (!Variable ||
-      (Variable->getFunction() != B.GetInsertBlock()->getParent() &&
-       (!IsShared || Variable->getFunction()->hasName())))
+  if (!Variable)
     Variable = W.variable(Ty);
   return Variable;
 }
@@ -202,6 +198,9 @@ Value *StatementEmitter::read(const Access &A, Slot At) {
 void StatementEmitter::write(const Access &A, Value *V, Slot At) {
   if (A.uses(Step.Lane))
     V = spread(V);
+  for (Carry &C : Carries)
+    if (C.Written == &A)
+      C.Last[keyOf(&A, A.Counters, At)] = V;
   if (AllocaInst *Variable = registerOf(A, At)) {
     B.CreateStore(GuardMask ? B.CreateSelect(GuardMask, V, W.load(Variable))
                             : V,
@@ -430,17 +429,48 @@ void StatementEmitter::pack(const Expr &E, const Stored &To) {
   Computed.clear();
 }
 
-void StatementEmitter::prefetch(const Access &A, Symbol Along, int64_t Ahead) {
-  if (A.Arr->Kind != Array::Memory)
-    return;
-  Access Later = A;
-  Later.Offset = A.Offset.substitute(Along, Along + Ahead);
+void StatementEmitter::prefetch(const Access &A) {
   int64_t PerLine = std::max<int64_t>(64 / (A.size() * Step.Lanes), 1);
   for (Slot At : slotsOf(A.Counters))
     if (At.Vector % PerLine == 0)
       B.CreateIntrinsic(Intrinsic::prefetch, B.getPtrTy(),
-                        {address(Later, nullptr, At, 0), B.getInt32(0),
+                        {address(A, nullptr, At, 0), B.getInt32(0),
                          B.getInt32(3), B.getInt32(1)});
+}
+
+void StatementEmitter::withOwnVariables(const Statements &Body,
+                                        function_ref<void()> Use) {
+  SaveAndRestore Outside(Variables);
+  for (const Statement *S : Body)
+    for (const Access *A : S->accesses())
+      if (A == S->Target || (!A->isScalar() && !Registers.contains(A)))
+        for (auto It = Variables.begin(); It != Variables.end();)
+          It = std::get<0>(It->first.first) == A ? Variables.erase(It)
+                                                 : std::next(It);
+  Use();
+}
+
+void StatementEmitter::carry(const Access &Read, const Access &Written) {
+  auto Slots = slotsOf(Read.Counters);
+  auto First = map_to_vector(Slots, [&](Slot At) { return read(Read, At); });
+  Registers.insert(&Read);
+  for (auto [At, V] : zip(Slots, First))
+    write(Read, V, At);
+  Carries.push_back({&Read, &Written});
+}
+
+void StatementEmitter::advance() {
+  for (const Carry &C : Carries)
+    for (Slot At : slotsOf(C.Read->Counters))
+      if (auto It = C.Last.find(keyOf(C.Written, C.Written->Counters, At));
+          It != C.Last.end())
+        write(*C.Read, It->second, At);
+}
+
+void StatementEmitter::stopCarrying() {
+  for (const Carry &C : Carries)
+    Registers.erase(C.Read);
+  Carries.clear();
 }
 
 void StatementEmitter::withRegisters(

@@ -43,8 +43,9 @@ void Planner::offerTransposeTiles(const Statements &Body, unsigned Depth,
   if (Body.back()->Target->isContiguous(X))
     std::swap(X, Y);
   Statements Inside = Body;
-  Plan &Outer = Make.tile(Inside, X, M.SmallTiles ? 5 : 64);
-  Plan &Inner = Make.tile(Inside, Y, M.SmallTiles ? 7 : 32);
+  Plan &Outer = Make.tile(Inside, X, M.SmallTiles ? 5 : 128);
+  Plan &Inner =
+      Make.tile(Inside, Y, M.SmallTiles ? 7 : CacheLine / Main->Target->size());
   Outer.Children = {&Inner};
   Inner.Children = {
       &Make.loop(X, Make.loop(Y, Make.original(Inside, ~CounterSet(0))))};
@@ -138,7 +139,7 @@ void Planner::offerTimeTiles(const Statements &Body, unsigned Depth,
     Steps = 64;
     Sizes = {M.L1Bytes * 3 / 4 / PointBytes};
   } else if (Rank == 2) {
-    Sizes = {Points / 1024 / 4, 1024};
+    Sizes = {Points / 1024 / 4, Parallel ? 512 : 1024};
   } else {
     Sizes = {2, Points / 2048, 256};
   }
@@ -153,6 +154,8 @@ void Planner::offerTimeTiles(const Statements &Body, unsigned Depth,
         Make.tile(Inside, Coordinates,
                   M.SmallTiles ? 9 : std::max<int64_t>(Sizes[Axis], 2));
     Tile.Granule = Axis + 1 == Rank && !M.SmallTiles ? 16 : 0;
+    // The outermost axis of the grid is stepped through innermost.
+    Tile.CanTrail = Axis == 1;
     Last->Children = {&Tile};
     Last = &Tile;
   }

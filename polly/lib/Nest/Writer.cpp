@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly/Nest/Writer.h"
+
 #include "polly/Nest/Options.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -23,6 +24,9 @@
 using namespace llvm;
 
 namespace polly::nest {
+
+/// What an instruction counts for in the compile budget.
+static constexpr unsigned long InstructionCost = 120;
 
 Value *Writer::derived(const Parameter &P) {
   if (P.Kind == Parameter::Parity)
@@ -249,8 +253,16 @@ static Function *createHelper(Function &Original, FunctionType *Ty,
   const Triple &Target = F->getParent()->getTargetTriple();
   if (!F->hasFnAttribute("probe-stack") && !Target.isOSWindows())
     F->addFnAttr("probe-stack", "inline-asm");
+  // Separate loads beat a gather, which the SLP vectoriser would make of rows.
+  if (Target.isX86())
+    F->addFnAttr("target-features",
+                 (F->getFnAttribute("target-features").getValueAsString() +
+                  ",+prefer-no-gather,+prefer-no-scatter")
+                     .str()
+                     .substr(!Original.hasFnAttribute("target-features")));
+
   F->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-  F->setComdat(Original.getComdat());
+
   F->setSection(Original.getSection());
   return F;
 }
@@ -298,6 +310,8 @@ CallInst *Writer::outline(StringRef Suffix, function_ref<Value *()> Body) {
     Result ? B.CreateRet(Result) : B.CreateRetVoid();
   }
 
+  // Compiling the new code takes longer than planning it.
+  N.Solve.charge(InstructionCost * Draft->getInstructionCount());
   SetVector<Value *> Captured;
   for (Instruction &I : instructions(Draft))
     for (Value *V : I.operands())

@@ -39,6 +39,10 @@ public:
   /// Whether \p D can hold for some sizes.
   bool canMeet(const Demand &D);
 
+  /// Whether the innermost loop around \p S, of those in \p Body, spends its
+  /// time waiting for its last iteration.
+  bool waitsOnItself(const Statements &Body, const Statement &S);
+
   /// The lanes in a vector of \p Body's widest type.
   unsigned lanes(const Statements &Body) const;
 

@@ -33,7 +33,8 @@ public:
   /// blaming \p Blame, if it never can.
   bool require(const System &Needs, const Schedule &At,
                const llvm::Instruction *Blame);
-  bool requireEqual(const Polynomial &L, const Polynomial &R);
+  /// Tests that the values that have been taken to be equal are.
+  bool confirmEqualities();
   /// Tests that control does get to \p At.
   bool requireReached(const Schedule &At, const llvm::Instruction *Blame);
   /// Whether \p Needs would hold for typical sizes.
@@ -69,6 +70,7 @@ private:
   /// What the parameters' types say.
   System Ranges;
   std::vector<Greatest> Tested;
+  size_t NumConfirmed = 0;
 };
 
 } // namespace polly::nest

@@ -92,6 +92,11 @@ public:
   llvm::BasicBlock *assumedSuccessor(llvm::BasicBlock &BB);
   bool isSideExit(llvm::BasicBlock &From, llvm::BasicBlock &To);
 
+  /// From now on, \p Loads read memory that the nest writes, and are just data.
+  void exclude(llvm::ArrayRef<const llvm::Value *> Loads);
+  /// Takes those of \p Used that are loads of one address to be equal.
+  void equateLoads(llvm::ArrayRef<Symbol> Used);
+
   /// Whether \p P has one value throughout the nest.
   bool isInvariant(const Polynomial &P) const;
   bool isRowField(Symbol S) const;
@@ -99,6 +104,8 @@ public:
   /// Pairs of values that have been taken to be equal, such as a bound and a
   /// later load of it. The guard must confirm them.
   std::vector<std::pair<Polynomial, Polynomial>> Equalities;
+  /// What must hold in every iteration of a loop for its phis to step evenly.
+  std::vector<std::pair<const llvm::Loop *, System>> StepNeeds;
   /// The instructions that compute each Operation and RowField.
   llvm::DenseMap<Symbol, llvm::SmallVector<llvm::Instruction *, 2>> Sources;
 
@@ -114,6 +121,11 @@ private:
   bool isSameOnEdge(const Polynomial &Special, const Polynomial &General,
                     llvm::BasicBlock &From);
   std::optional<Index> evaluateInduction(llvm::PHINode &Phi);
+  std::optional<Index> evaluateTrailing(llvm::PHINode &Phi,
+                                        const Polynomial &Next,
+                                        const Index &Start,
+                                        const Polynomial &First);
+  const Parameter *loaded(const Polynomial &P) const;
   std::optional<Index> evaluateArithmetic(llvm::User &U, unsigned Opcode,
                                           bool NoSignedWrap,
                                           bool NoUnsignedWrap);
@@ -163,8 +175,14 @@ private:
   /// Results so far. While a phi's step is being found it stands for itself,
   /// and what is learnt meanwhile goes in a further map.
   std::deque<llvm::DenseMap<llvm::Value *, std::optional<Index>>> Known;
+  llvm::SmallPtrSet<const llvm::Value *, 8> Excluded;
   unsigned Fuel = 20000, Depth = 0;
 };
+
+/// Whether values of type \p Ty can be indices.
+bool isIndexType(const llvm::Type *Ty);
+unsigned widthOf(const llvm::Value *V);
+Index constantIndex(int64_t C);
 
 /// Makes \p I, of \p Bits bits, exact when read in the given way.
 Index exact(Index I, unsigned Bits, bool Signed);

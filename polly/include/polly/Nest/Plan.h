@@ -99,6 +99,9 @@ struct Plan {
   /// the work from which they are.
   bool IsParallel = false;
   Threshold ParallelWork = {};
+  /// Whether a Tile's steps can be, and are, shared even though each needs the
+  /// one before: its thread trails that one's through the tiles of the child.
+  bool CanTrail = false, IsPipelined = false;
   std::vector<Demand> Demands = {};
   /// What was done here, in the user's terms.
   std::string Note = {};

@@ -42,6 +42,7 @@ private:
                  llvm::ArrayRef<Polynomial> Coordinates, RangeUser Use);
   void emitLoop(const Plan &P, llvm::Value *First, llvm::Value *Last);
   void emitSerial(const Plan &P, llvm::Value *First, llvm::Value *Last);
+  void prefetchRows(const Plan &P);
   void emitRows(const Plan &P, llvm::Value *First, llvm::Value *Last);
   void emitLanes(const Plan &P, llvm::Value *First, llvm::Value *Last);
   void emitTiles(const Plan &P, llvm::Value *First, llvm::Value *Last);
@@ -52,6 +53,7 @@ private:
   // RegisterPromotion.cpp
   /// Runs \p Body, the loop \p P, with what that does not move in registers.
   void withInvariants(const Plan &P, llvm::function_ref<void()> Body);
+  void carryRecurrences(const Plan &P, llvm::Value *First);
   bool mayMeet(const Statement &S, const Access &A, const Statement &T,
                const Access &Other, const System &Also = {});
 
@@ -67,6 +69,16 @@ private:
   /// multiples of \p Granule from \p First.
   void emitParallel(const Plan &P, llvm::Value *First, llvm::Value *Last,
                     llvm::Value *Granule, RangeUser Share);
+
+  /// In a pipeline, runs \p Step, which goes up to \p Last along the trailing
+  /// plan \p P, once the tile before has got that far. Otherwise just runs it.
+  void inTurn(const Plan &P, llvm::Value *Last,
+              llvm::function_ref<void()> Step);
+  struct {
+    const Plan *Trailing = nullptr;
+    /// How far each tile has got, and the number of this one.
+    llvm::Value *Progress = nullptr, *Number = nullptr;
+  } Pipeline;
 
   Writer &W;
   Nest &N;

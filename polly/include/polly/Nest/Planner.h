@@ -25,11 +25,11 @@ namespace polly::nest {
 /// No mechanism reorders the operations on one element, so the bits stay.
 class Planner {
 public:
-  Planner(Nest &N, const Machine &M)
-      : N(N), M(M), Deps(N), Costs(N, Deps, M), Make(N) {}
+  Planner(Nest &N, const Machine &M, bool Parallel)
+      : N(N), M(M), Parallel(Parallel), Deps(N), Costs(N, Deps, M), Make(N) {}
 
   /// The best plan for the whole nest, or null if it would not pay.
-  const Plan *run(bool Parallel);
+  const Plan *run();
 
   /// Unless all of these hold, the nest is too small to gain. The first is on
   /// the number of its iterations.
@@ -87,6 +87,7 @@ private:
 
   Nest &N;
   const Machine &M;
+  bool Parallel;
   Dependences Deps;
   CostModel Costs;
   PlanFactory Make;

@@ -48,6 +48,7 @@ inline Symbol makeSymbol(SymbolKind Kind, unsigned Number) {
 inline SymbolKind kindOf(Symbol S) { return SymbolKind(unsigned(S) & 0xf000); }
 inline unsigned numberOf(Symbol S) { return unsigned(S) % MaxSymbols; }
 inline bool isCounter(Symbol S) { return kindOf(S) == SymbolKind::Counter; }
+inline bool isLocal(Symbol S) { return kindOf(S) == SymbolKind::Local; }
 inline bool isParameter(Symbol S) { return kindOf(S) == SymbolKind::Parameter; }
 inline Symbol primed(Symbol S) {
   return isCounter(S) ? makeSymbol(SymbolKind::Primed, numberOf(S)) : S;

@@ -22,8 +22,8 @@ struct isl_ctx;
 namespace polly::nest {
 
 /// The nest optimiser's only way to isl. All questions about one nest share a
-/// budget of isl operations. Past it every answer is the cautious one, and
-/// exhausted() tells the caller to give up.
+/// budget, counted in operations and not in time. Past it every answer is the
+/// cautious one, and exhausted() tells the caller to give up.
 ///
 /// Constraints that are not affine are ignored, which can only add points.
 class Solver {
@@ -34,6 +34,12 @@ public:
   ~Solver();
 
   bool exhausted() const { return Exhausted; }
+  /// Counts \p Operations of other work against the budget.
+  void charge(unsigned long Operations) {
+    Spent += Operations;
+    Exhausted |= Spent > Budget;
+  }
+  unsigned long spent() const { return Spent; }
 
   /// Whether \p S certainly has no point.
   bool isEmpty(const System &S);
@@ -63,7 +69,7 @@ private:
   class Problem;
 
   isl_ctx *Context = nullptr;
-  unsigned long Budget;
+  unsigned long Budget, Spent = 0;
   bool Exhausted = false;
   std::map<System, bool> KnownEmpty;
   std::map<std::pair<System, std::vector<Symbol>>, System> KnownShadows;

@@ -62,10 +62,19 @@ public:
   void withRegisters(llvm::ArrayRef<std::pair<const Access *, bool>> Kept,
                      llvm::ArrayRef<const Expr *> Fixed,
                      llvm::function_ref<void()> Body);
+  /// Runs \p Use with new registers for all that \p Body writes, as a thread
+  /// needs.
+  void withOwnVariables(const Statements &Body, llvm::function_ref<void()> Use);
+  /// From here on, \p Read takes its value from a register: first the
+  /// element's, and after each call to advance() the last value of \p Written.
+  void carry(const Access &Read, const Access &Written);
+  void advance();
+  void stopCarrying();
   /// The value of a scalar outside all loops.
   llvm::Value *result(const Access &A) { return read(A, {}); }
-  void prefetch(const Access &A, Symbol Along, int64_t Ahead);
-
+  llvm::Value *address(const Access &A) { return address(A, nullptr, {}, 0); }
+  /// Asks for the cache lines of \p A in every slot.
+  void prefetch(const Access &A);
   /// The lane counter's values in the vector \p Number, less its first.
   llvm::Constant *laneNumbers(unsigned Number, llvm::Type *Ty);
   /// Masks off the lanes after \p Last.
@@ -105,6 +114,11 @@ private:
   llvm::Value *GuardMask = nullptr;
   std::map<Key, llvm::Value *> Computed, Pinned;
   llvm::DenseSet<const Access *> Registers;
+  struct Carry {
+    const Access *Read, *Written;
+    std::map<Key, llvm::Value *> Last = {};
+  };
+  std::vector<Carry> Carries;
   std::map<std::pair<Key, llvm::Type *>, llvm::AllocaInst *> Variables;
   /// An alias scope for each array. Null stands for the stack.
   llvm::SmallVector<std::pair<const Array *, llvm::MDNode *>, 8> Scopes;
