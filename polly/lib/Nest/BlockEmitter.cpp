@@ -31,13 +31,14 @@ static const Plan &laneLoop(const Kernel &K) { return *K.Loops->Children[0]; }
 
 /// Where each packed operand is, when column \p Origin is the panel's first.
 static DenseMap<const Expr *, StatementEmitter::Stored>
-layOut(const Kernel &K, Value *Memory, const Plan &Deep, Symbol Origin) {
+layOut(const Kernel &K, Value *Memory, const Plan *Deep, Symbol Origin) {
+
   int64_t Width = int64_t(laneLoop(K).Lanes) * laneLoop(K).Vectors, Step = 0;
   auto SizeOf = [](const Expr *E) { return E->Ty->getScalarSizeInBits() / 8; };
   for (const Expr *E : K.Packed)
     Step += Width * SizeOf(E);
   DenseMap<const Expr *, StatementEmitter::Stored> Layout;
-  Polynomial Start = (K.Depth - Deep.First) * Step;
+  Polynomial Start = Deep ? (K.Depth - Deep->First) * Step : 0;
   for (const Expr *E : K.Packed) {
     Layout[E] = {Memory, Start + (K.Column - Origin) * SizeOf(E)};
     Start = Start + Width * SizeOf(E);
@@ -61,7 +62,7 @@ void PlanEmitter::fillPanel(const Plan &P, const Kernel &K, PanelState &Panel) {
 
   Symbol Origin = N.addLocal();
   Writer::Binding AtOrigin(W, Origin, Panel.From);
-  auto Layout = layOut(K, Panel.Memory, *Block.DepthTile, Origin);
+  auto Layout = layOut(K, Panel.Memory, Block.DepthTile, Origin);
   bool IsDense = true;
   walk(K.Packed, [&](const Expr &E) {
     return IsDense &=
@@ -118,7 +119,7 @@ void PlanEmitter::emitKernel(const Plan &P, const Kernel &K,
     Symbol Origin = N.addLocal();
     Writer::Binding AtOrigin(W, Origin, Panel.From);
     SaveAndRestore Packed(Code.Panel,
-                          layOut(K, Panel.Memory, *Block.DepthTile, Origin));
+                          layOut(K, Panel.Memory, Block.DepthTile, Origin));
     SaveAndRestore Inside(Known, Known & Body[0]->Domain);
     SaveAndRestore Outside(Code.Step);
     LockStep &Step = Code.Step;
@@ -158,7 +159,8 @@ void PlanEmitter::emitKernel(const Plan &P, const Kernel &K,
   };
 
   auto Run = [&](Value *Top, Value *Bottom) {
-    fillPanel(P, K, Panel);
+    if (!K.Packed.empty())
+      fillPanel(P, K, Panel);
     Value *IsFull = B.CreateAnd(
         B.CreateICmpEQ(Bottom, W.plus(Top, K.Loops->Rows - 1)),
         B.CreateICmpEQ(Panel.To,

@@ -26,9 +26,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "polly/Nest/Operations.h"
-#include "polly/Nest/Planner.h"
-#include "llvm/ADT/MapVector.h"
+#include "polly/Nest/BlockPlanner.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Instructions.h"
 
@@ -40,51 +38,6 @@ namespace polly::nest {
 static constexpr int64_t MinDepth = 8;
 /// The most steps by which a row of a wavefront trails the one above it.
 static constexpr int64_t MaxLag = 4;
-
-class BlockPlanner {
-public:
-  BlockPlanner(Planner &P, Statements Body, unsigned Depth)
-      : P(P), N(P.N), Body(std::move(Body)), Depth(Depth) {}
-
-  /// With \p Across as the first kernel's columns, which may be None.
-  const Plan *plan(Symbol Across);
-
-private:
-  enum Axis : uint8_t { Row, Column, Along };
-  struct Group {
-    std::array<Symbol, 3> Counters;
-    /// Positions in `Body`.
-    SmallVector<unsigned, 4> Members;
-  };
-
-  bool findGroups(Symbol Across);
-  const Group *groupOf(unsigned Position) const;
-  SmallVector<Polynomial, 4> candidates(unsigned Position, Axis A);
-  bool embed(Axis A);
-  bool findBuffers();
-  void findCuts(const Group &G, const Plan &Rows, const Plan *Columns);
-  bool addKernel(const Group &G, const Statements &InBox);
-  void findPacked(Kernel &K, const Group &G);
-  void addHeadAndTail(const Statements &InBox);
-  const Plan &planEdge(const Statements &Part, ArrayRef<Polynomial> Cuts);
-
-  Planner &P;
-  Nest &N;
-  Statements Body;
-  unsigned Depth;
-  bool HasColumns = false;
-  /// Whether some of the kernels' iterations fall in the head or the tail.
-  bool HasEdges = false;
-  /// The tiles along the rows, the columns and the depth.
-  Plan *Tall = nullptr, *Wide = nullptr, *Deep = nullptr;
-  SmallVector<Group, 2> Groups;
-  SmallVector<Polynomial, 8> Coordinates[3];
-  /// Scalars that need an element for each row, and the other axis along which
-  /// they do, or Row if there is none.
-  MapVector<const Access *, Axis> Expanded;
-  Planner::TileShape Shape = {};
-  std::shared_ptr<Blocking> Result = std::make_shared<Blocking>();
-};
 
 /// The counter among \p Loops that moves the last subscript of \p A.
 static Symbol fastestCounter(const Access &A, ArrayRef<Symbol> Loops) {
@@ -307,7 +260,8 @@ void BlockPlanner::findPacked(Kernel &K, const Group &G) {
     });
 }
 
-bool BlockPlanner::addKernel(const Group &G, const Statements &InBox) {
+std::optional<Kernel> BlockPlanner::makeKernel(const Group &G,
+                                               const Statements &InBox) {
   Kernel K{G.Counters[Row], G.Counters[Column], G.Counters[Along]};
   System Inside = between(Result->BodyFirst, K.Depth, Result->BodyLast);
   for (const Polynomial &Start : Result->Starts)
@@ -322,18 +276,6 @@ bool BlockPlanner::addKernel(const Group &G, const Statements &InBox) {
     Core.push_back(N.restricted(Copy, Inside));
   }
 
-  // The body overtakes the tail and the later kernels.
-  for (auto [Position, Other] : enumerate(InBox)) {
-    if (groupOf(Position) && groupOf(Position) <= &G)
-      continue;
-    for (const Statement *S : Core)
-      for (const Dependence *D : P.Deps.between(Other, S, Depth))
-        if (!N.Solve.implies(
-                D->Pairs & N.Test.Known,
-                less(Coordinates[Along][Position], Result->BodyFirst)))
-          return false;
-  }
-
   Plan *Loop = &P.Make.loop(K.Depth, P.Make.original(Core, ~CounterSet(0)));
   if (HasColumns) {
     Loop = &P.Make.loop(K.Column, *Loop);
@@ -345,10 +287,29 @@ bool BlockPlanner::addKernel(const Group &G, const Statements &InBox) {
   Loop->IsResident = HasColumns;
   K.Loops = Loop;
   if (!P.Deps.isLegal(*Loop, outerLoops(*Core[0], Depth)))
+    return std::nullopt;
+  return K;
+}
+
+bool BlockPlanner::addKernel(const Group &G, const Statements &InBox) {
+  std::optional<Kernel> K = makeKernel(G, InBox);
+  if (!K)
     return false;
+  // The body overtakes the tail and the later kernels.
+  for (auto [Position, Other] : enumerate(InBox)) {
+    if (groupOf(Position) && groupOf(Position) <= &G)
+      continue;
+    for (const Statement *S : K->Loops->Body)
+      for (const Dependence *D : P.Deps.between(Other, S, Depth))
+        if (!N.Solve.implies(
+                D->Pairs & N.Test.Known,
+                less(Coordinates[Along][Position], Result->BodyFirst)))
+          return false;
+  }
+
   if (HasColumns)
-    findPacked(K, G);
-  Result->Kernels.push_back(K);
+    findPacked(*K, G);
+  Result->Kernels.push_back(*K);
   return true;
 }
 
@@ -380,14 +341,12 @@ void BlockPlanner::addHeadAndTail(const Statements &InBox) {
 const Plan &BlockPlanner::planEdge(const Statements &Part,
                                    ArrayRef<Polynomial> Cuts) {
   // Only a sliver of the kernels' iterations is left for it.
-  const Statement *Main = Body[Groups[0].Members[0]];
   double Sliver = Shape.Rows / 2.0;
   if (any_of(Cuts, [&](const Polynomial &C) {
         return Wide && (C.uses(Wide->First) || C.uses(Wide->Last));
       }))
     Sliver = double(Wide->Size) / 4;
-  double Share =
-      std::min(1.0, Sliver / P.Costs.trips(*Main, Groups[0].Counters[Along]));
+  double Share = std::min(1.0, Sliver / P.Costs.trips(*Main, Axes[Along]));
 
   auto Improve = [&](auto &Self, const Plan &Node,
                      CounterSet Placed) -> const Plan & {
@@ -422,28 +381,62 @@ const Plan &BlockPlanner::planEdge(const Statements &Part,
   Edge.IsResident = true;
   return Edge;
 }
-const Plan *BlockPlanner::plan(Symbol Across) {
-  if (!findGroups(Across))
-    return nullptr;
+/// Finds the register tile, and each statement's row and column.
+bool BlockPlanner::findShape() {
   Statements Hot;
   for (const Group &G : Groups)
     for (unsigned Member : G.Members) {
-      if (!hasUnitSlopes(Body[Member]->Domain) && HasColumns)
-        return nullptr;
-      if (any_of(Body[Member]->Domain, [&](const Polynomial &C) {
+      const System &Domain = Body[Member]->Domain;
+      if ((HasColumns && !hasUnitSlopes(Domain)) ||
+          any_of(Domain, [&](const Polynomial &C) {
             return std::abs(C.slope(G.Counters[Along])) > 1;
           }))
-        return nullptr;
+        return false;
       Hot.push_back(Body[Member]);
     }
-  const Statement *Main = heaviest(P.Costs, Hot);
-  const Group &First = *groupOf(find(Body, Main) - Body.begin());
-  auto [RowCounter, ColumnCounter, DepthCounter] = First.Counters;
-  Shape = P.shape(Hot, RowCounter, ColumnCounter, setOf(DepthCounter));
-  if (Shape.Rows < 2 || (HasColumns && Shape.Lanes < 2) || !embed(Row) ||
-      (HasColumns && !embed(Column)) || !embed(Along) || !findBuffers())
-    return nullptr;
+  Main = heaviest(P.Costs, Hot);
+  Axes = groupOf(find(Body, Main) - Body.begin())->Counters;
+  Shape = P.shape(Hot, Axes[Row], Axes[Column], setOf(Axes[Along]));
+  return Shape.Rows > 1 && embed(Row) &&
+         (!HasColumns || (Shape.Lanes > 1 && embed(Column)));
+}
 
+/// The innermost tile, of one register tile's rows. Cuts \p InBox down to it.
+Plan &BlockPlanner::addBlock(Statements &InBox) {
+  Plan &Rows = P.Make.tile(InBox, Coordinates[Row], Shape.Rows, Tall);
+  Rows.Kind = Plan::Block;
+  Rows.Blocked = Result;
+  Result->DepthTile = Deep;
+  Result->BodyFirst = N.addLocal();
+  Result->BodyLast = N.addLocal();
+  for (const Group &G : Groups)
+    findCuts(G, Rows, Wide);
+  return Rows;
+}
+
+void BlockPlanner::describe(Plan &Top) const {
+  auto [RowCounter, ColumnCounter, DepthCounter] = Axes;
+  int64_t Width = int64_t(Shape.Lanes) * Shape.Vectors;
+  Top.Demands = {{Main, {RowCounter}, double(Shape.Rows)}};
+  if (!HasColumns) {
+    Top.Note = "interleaved " + std::to_string(Shape.Rows) + " iterations of " +
+               P.Make.name(RowCounter);
+    Top.Demands.push_back({Main, {DepthCounter}, 8.0 * Shape.Rows});
+    return;
+  }
+  Top.Note = "blocked " + P.Make.name(RowCounter) + " and " +
+             P.Make.name(ColumnCounter) + " into " +
+             std::to_string(Shape.Rows) + " x " + std::to_string(Width) +
+             " register tiles over " + P.Make.name(DepthCounter);
+
+  Top.Demands.push_back({Main, {ColumnCounter}, double(Shape.Lanes)});
+  Top.Demands.push_back(
+      {Main, {DepthCounter}, double(HasEdges ? Width + 16 : MinDepth)});
+}
+
+const Plan *BlockPlanner::plan(Symbol Across) {
+  if (!findGroups(Across) || !findShape() || !embed(Along) || !findBuffers())
+    return nullptr;
   // The stack is shared between the panel and the scalars' elements.
   int64_t Width = int64_t(Shape.Lanes) * Shape.Vectors, RowBytes = 0;
   const int64_t Extents[] = {1, Width, P.M.SmallTiles ? 11 : 64};
@@ -480,15 +473,7 @@ const Plan *BlockPlanner::plan(Symbol Across) {
       Wide =
           Tiles.emplace_back(&P.Make.tile(InBox, Coordinates[Column], Width));
   }
-  Plan &Rows = P.Make.tile(InBox, Coordinates[Row], Shape.Rows, Tall);
-  Tiles.push_back(&Rows);
-  Rows.Kind = Plan::Block;
-  Rows.Blocked = Result;
-  Result->DepthTile = Deep;
-  Result->BodyFirst = N.addLocal();
-  Result->BodyLast = N.addLocal();
-  for (const Group &G : Groups)
-    findCuts(G, Rows, Wide);
+  Plan &Rows = *Tiles.emplace_back(&addBlock(InBox));
   auto AddKernels = [&] {
     Result->Kernels.clear();
     return all_of(Groups, [&](const Group &G) { return addKernel(G, InBox); });
@@ -537,23 +522,8 @@ const Plan *BlockPlanner::plan(Symbol Across) {
 
   if (Wide)
     Wide->CanTrail = true;
-  Plan &Top = *Tiles[0];
-  Top.Demands = {{Main, {RowCounter}, double(Shape.Rows)}};
-  if (!HasColumns) {
-    Top.Note = "interleaved " + std::to_string(Shape.Rows) + " iterations of " +
-               P.Make.name(RowCounter);
-    Top.Demands.push_back({Main, {DepthCounter}, 8.0 * Shape.Rows});
-    return &Top;
-  }
-  Top.Note = "blocked " + P.Make.name(RowCounter) + " and " +
-             P.Make.name(ColumnCounter) + " into " +
-             std::to_string(Shape.Rows) + " x " + std::to_string(Width) +
-             " register tiles over " + P.Make.name(DepthCounter);
-
-  Top.Demands.push_back({Main, {ColumnCounter}, double(Shape.Lanes)});
-  Top.Demands.push_back(
-      {Main, {DepthCounter}, double(HasEdges ? Width + 16 : MinDepth)});
-  return &Top;
+  describe(*Tiles[0]);
+  return Tiles[0];
 }
 
 void Planner::offerBlocks(const Statements &Body, unsigned Depth, Offers &Out) {

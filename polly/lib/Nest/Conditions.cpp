@@ -259,13 +259,14 @@ BasicBlock *IndexAnalysis::assumedSuccessor(BasicBlock &BB) {
   if (C && all_of(C->When[1], [&](System &S) { return all_of(S, TestsSize); }))
     Taken = Branch->getSuccessor(none_of(
         C->When[1], [&](System &S) { return all_of(S, HoldsIfLarge); }));
-  // So does one that could not be a bound, such as `length != i * n`.
+  // So do `begin != end`, and a test that could not be a bound, such as
+  // `length != i * n`.
+  auto IsNoBound = [&](const Polynomial &P) {
+    return P.isAffine() ? isInvariant(P) && P.symbols().size() > 1
+                        : !P.usesAny(isLocal);
+  };
   if (C && !all_of(Branch->successors(), HasLoop) &&
-      any_of(C->When[1], [](const System &S) {
-        return any_of(S, [](const Polynomial &P) {
-          return !P.isAffine() && !P.usesAny(isLocal);
-        });
-      }))
+      any_of(C->When[1], [&](const System &S) { return any_of(S, IsNoBound); }))
     Taken = *find_if(Branch->successors(), HasLoop);
   if (Taken || Known.size() == 1)
     Assumed[&BB] = Taken;

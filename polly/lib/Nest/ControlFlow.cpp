@@ -240,6 +240,13 @@ bool ControlFlow::confirm(BranchInst &Branch, bool Holds, const Place &At) {
   if (!C || C->When[Holds].empty())
     return N.reject(&Branch, "it may end early here, on a condition that "
                              "cannot be tested before the nest starts");
+  Greatest Any;
+  for (const System &Way : C->When[Holds])
+    if (Way.size() == 1 && Indices.isInvariant(Way[0]))
+      Any.push_back(Way[0]);
+  if (Any.size() > 1 &&
+      any_of(Any, [](auto &P) { return P.symbols().size() > 1; }))
+    return Tests->require(C->Needs, At, &Branch) && Tests->requireAny(Any);
   // Of several ways, take one that holds if the lengths tested are ample.
   auto IsLikely = [&](const Polynomial &P) {
     return P.evaluate([&](Symbol S) {

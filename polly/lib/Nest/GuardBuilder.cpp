@@ -100,6 +100,13 @@ bool GuardBuilder::require(const System &Needs, const Schedule &At,
          N.reject(Blame, "it would need too many run-time tests");
 }
 
+bool GuardBuilder::requireAny(const Greatest &Ways) {
+  if (!admit({Ways.begin(), Ways.end()}))
+    return false;
+  N.Test.Steps.emplace_back(step::Require{Ways});
+  return true;
+}
+
 bool GuardBuilder::confirmEqualities() {
   for (const auto &[L, R] : drop_begin(Indices.Equalities, NumConfirmed)) {
     if (!define(L) || !define(R))

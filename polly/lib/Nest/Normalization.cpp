@@ -90,6 +90,14 @@ static void shiftCounter(Nest &N, Symbol X) {
       if (A->Clamped)
         return;
       Accesses.push_back(A);
+      if (Polynomial Step = A->Offset.coefficient(X); !Step.isZero()) {
+        Polynomial Index = A->Offset.quotient(Step), Shift = Index.constant();
+        for (Symbol Y : Index.symbols())
+          if (isCounter(Y) && Y < X && std::abs(Index.slope(Y)) == 1)
+            Shift = Shift + Y * Index.slope(Y);
+        if (std::abs(Shift.constant()) < 8)
+          Shifts.push_back(Shift);
+      }
       for (const Polynomial &P : A->Subscripts)
         if (std::abs(P.slope(X)) == 1)
           Shifts.push_back(P * P.slope(X) - X);

@@ -25,7 +25,8 @@ static constexpr double MinParallelCycles = 60000;
 /// Marks the outermost loops and tiles of \p P whose steps are independent.
 const Plan &Planner::parallelize(const Plan &P, unsigned Depth) {
   // Each thread has its own errno. Only a square root's is passed back.
-  if (P.Kind == Plan::Leaf || (P.Blocked && P.Blocked->DepthTile) ||
+  if (P.Kind == Plan::Leaf ||
+      (P.Blocked && P.Blocked->Kernels[0].Column != Symbol::None) ||
       !all_of(N.ErrnoCalls, [](CallInst *C) { return isSquareRoot(*C); }))
     return P;
   auto At = [&](const Statement *S) -> Polynomial {

@@ -116,7 +116,8 @@ std::vector<std::pair<Symbol, Statements>> splitByLoop(const Statements &Body,
     const auto *It =
         find_if(S->Loops, [&](Symbol X) { return !(Placed & setOf(X)); });
     Symbol X = It == S->Loops.end() ? Symbol::None : *It;
-    if (Runs.empty() || Runs.back().first != X)
+    if (Runs.empty() || Runs.back().first != X ||
+        (S->StartsLoop && X == S->Loops.back()))
       Runs.emplace_back(X, Statements());
     Runs.back().second.push_back(S);
   }

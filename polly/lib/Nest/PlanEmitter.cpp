@@ -12,6 +12,7 @@
 
 #include "polly/Nest/PlanEmitter.h"
 #include "polly/Nest/Operations.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;

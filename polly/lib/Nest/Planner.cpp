@@ -111,6 +111,8 @@ const Plan &Planner::planLoop(const Statements &Body, unsigned Depth) {
       offerSplit(Body, Depth, All);
   } else {
     offerBlocks(Body, Depth, All);
+    if (All.empty())
+      offerIntervals(Body, Depth, All);
     offerLanes(Body, Depth, All);
     offerRows(Body, Depth, All);
     offerInterchange(Body, Depth, All);

@@ -24,8 +24,10 @@ namespace polly::nest {
 void Planner::offerTransposeTiles(const Statements &Body, unsigned Depth,
                                   Offers &Out) {
   const Statement *Main = Body[0];
-  if (Main->Loops.size() != Depth + 2 ||
-      any_of(Body, [&](const Statement *S) { return S->Loops != Main->Loops; }))
+  if (Main->Loops.size() != Depth + 2 || any_of(Body, [&](const Statement *S) {
+        return S->Loops != Main->Loops || !S->Target->uses(S->Loops.back()) ||
+               !S->Target->uses(S->Loops[Depth]);
+      }))
     return;
   Symbol X = Main->Loops[Depth], Y = Main->Loops.back();
   auto Walks = [&](Symbol Dense, Symbol Sparse) {

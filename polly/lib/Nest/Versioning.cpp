@@ -17,11 +17,17 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
+
+static cl::opt<bool> TrapOnFallback(
+    "polly-nest-trap-on-fallback", cl::Hidden,
+    cl::desc(
+        "Stop the program when a nest is large enough but its guard fails"));
 
 namespace polly::nest {
 
@@ -38,6 +44,8 @@ static CallInst *emitFunctions(Writer &W, const Plan &P,
   return W.outline("polly", [&] {
     BasicBlock *Fail = W.block("fail");
     ReturnInst::Create(B.getContext(), Constant::getNullValue(Ty), Fail);
+    if (TrapOnFallback)
+      IRBuilder<>(&Fail->back()).CreateIntrinsic(Intrinsic::trap, {});
     GuardEmitter(W, Fail).emit(Thresholds);
     return W.outline("polly.nest", [&] {
       PlanEmitter Emitter(W, M);

@@ -33,6 +33,8 @@ public:
   /// blaming \p Blame, if it never can.
   bool require(const System &Needs, const Schedule &At,
                const llvm::Instruction *Blame);
+  /// Tests that one of some polynomials in the parameters is at least zero.
+  bool requireAny(const Greatest &Ways);
   /// Tests that the values that have been taken to be equal are.
   bool confirmEqualities();
   /// Tests that control does get to \p At.

@@ -164,6 +164,8 @@ struct Statement : Schedule {
   /// Of the statements that have the same one, at most one runs in an
   /// iteration.
   const void *Choice = nullptr;
+  /// Whether it has a copy of its innermost loop apart from earlier statements.
+  bool StartsLoop = false;
 
   llvm::SmallVector<const Expr *, 2> roots() const;
   llvm::SmallVector<const Access *, 8> reads() const;

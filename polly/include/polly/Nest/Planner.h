@@ -73,6 +73,9 @@ private:
   // Blocking.cpp
   void offerBlocks(const Statements &Body, unsigned Depth, Offers &Out);
 
+  // IntervalBlocking.cpp
+  void offerIntervals(const Statements &Body, unsigned Depth, Offers &Out);
+
   // Splitting.cpp
   Statements restricted(const Statements &Body, const System &Part);
   void offerSplit(const Statements &Body, unsigned Depth, Offers &Out);
