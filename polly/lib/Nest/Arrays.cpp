@@ -297,6 +297,13 @@ bool ArrayFinder::run() {
   if (!all_of(Events, [&](MemoryEvent &E) { return addToGroup(E); }))
     return false;
 
+  for (const MemoryEvent &E : Events)
+    if (!N.ErrnoCalls.empty() && E.Data && E.Data->getType()->isIntegerTy(32) &&
+        Indices.isInvariant(E.Address) && !Tests.isIndexLoad(*E.Inst) &&
+        isModSet(
+            AA.getModRefInfo(N.ErrnoCalls[0], MemoryLocation::get(E.Inst))))
+      return N.reject(E.Inst, "this may be errno, which its calls set; "
+                              "-fno-math-errno would help");
   for (Group &G : Groups) {
     if (G.Arr->Written && !addSubscripts(G))
       return false;

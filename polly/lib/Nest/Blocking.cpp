@@ -431,7 +431,7 @@ void BlockPlanner::describe(Plan &Top) const {
 
   Top.Demands.push_back({Main, {ColumnCounter}, double(Shape.Lanes)});
   Top.Demands.push_back(
-      {Main, {DepthCounter}, double(HasEdges ? Width + 16 : MinDepth)});
+      {Main, {DepthCounter}, double(HasEdges ? Width + 48 : MinDepth)});
 }
 
 const Plan *BlockPlanner::plan(Symbol Across) {
@@ -573,6 +573,9 @@ void Planner::offerBlocks(const Statements &Body, unsigned Depth, Offers &Out) {
       Plan &Wave = Make.add(*Out.back().P);
       Wave.Note += " as a wavefront";
       Wave.Weight = 0.8;
+      // A short chain of integers leaves little to pay for the two triangles.
+      if (Deepest->Target->Ty->isIntegerTy())
+        Wave.Demands.push_back({Deepest, {Loops[1]}, 256});
       Out.back().P = &Wave;
       return;
     }

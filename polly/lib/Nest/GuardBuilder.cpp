@@ -158,37 +158,72 @@ const Instruction *GuardBuilder::sourceOf(Symbol S) const {
   return Best;
 }
 
-bool GuardBuilder::measureRows(Symbol Length) {
+/// The address of the first of the table's words that make up \p Length.
+static const Polynomial &entryOf(const Nest &N, Symbol Length) {
+  return N.parameter(N.parameter(Length).Operands[0].symbols()[0]).Operands[0];
+}
+
+static bool rejectRows(Nest &N, const Instruction *Load) {
+  return N.reject(Load, "the lengths of these rows cannot be tested before the "
+                        "nest starts");
+}
+
+bool GuardBuilder::measureRow(Symbol Length) {
   const Polynomial &Sum = N.parameter(Length).Operands[0];
-  Symbol First = Sum.symbols().front();
-  const Polynomial &Entry = N.parameter(First).Operands[0];
-  const Instruction *Load = sourceOf(First);
-  step::MeasureRows Step{Length, N.baseOf(Entry), {}, 0, {}};
-  auto Irregular = [&] {
-    return N.reject(Load, "the lengths of these rows cannot be tested before "
-                          "the nest starts");
-  };
+  Polynomial Entry = entryOf(N, Length);
+  const Instruction *Load = sourceOf(Sum.symbols()[0]);
+  step::MeasureRow Step{Length, N.baseOf(Entry), {}, {}};
   for (Symbol Field : Sum.symbols()) {
     Polynomial Offset = N.parameter(Field).Operands[0] - Entry;
     if (!Offset.isConstant() || !sourceOf(Field))
-      return Irregular();
+      return rejectRows(N, Load);
     Step.Fields.emplace_back(Offset.constant(), Sum.slope(Field));
   }
-  for (Symbol X : Entry.symbols())
-    if (isCounter(X))
-      Step.Stride = std::gcd(Step.Stride, Entry.slope(X));
+  if (!define(Entry) || !requireSafe(*Load))
+    return false;
   Place At = Flow.placeOf(*Load);
-  if (!At.Conditions.empty() || !define(Entry) || !requireReached(At, Load))
-    return Irregular();
-  std::optional<Interval> Entries =
-      interval(Entry - Step.Table, Entry - Step.Table, At, Load);
+  Entry = Entry - Step.Table;
+  if (N.Test.HasSideExits)
+    for (Symbol X : reverse(At.Loops))
+      Entry = Entry.substitute(X, *Flow.start(X));
+  std::optional<Interval> Entries = interval(Entry, Entry, At, Load);
   if (!Entries)
     return false;
-  Step.Entries = *Entries;
+  Step.Entry = Entries->Low;
   N.Test.Steps.emplace_back(Step);
+  Measured.push_back(Step);
   return true;
 }
 
+bool GuardBuilder::confirmRowLengths() {
+  for (size_t I = 0; I < Measured.size(); ++I) {
+    step::MeasureRow Sample = Measured[I];
+    Polynomial Entry = entryOf(N, Sample.Defined) - Sample.Table;
+    int64_t Stride = 0;
+    for (Symbol X : Entry.symbols())
+      Stride = isCounter(X) ? std::gcd(Stride, Entry.slope(X)) : Stride;
+    if (Entry.leading().Coefficient < 0)
+      Stride = -Stride;
+    for (const Instruction *Load : Indices.Sources.lookup(
+             N.parameter(Sample.Defined).Operands[0].symbols()[0])) {
+      if (!Flow.reaches(*Load))
+        continue;
+      Place At = Flow.placeOf(*Load);
+      if (!At.Conditions.empty() || !requireReached(At, Load))
+        return rejectRows(N, Load);
+      std::optional<Interval> Entries = interval(Entry, Entry, At, Load);
+      if (!Entries)
+        return false;
+      if (none_of(N.Test.Rows, [&](const EvenRows &O) {
+            return O.Sample.Defined == Sample.Defined &&
+                   O.Entries.Low == Entries->Low &&
+                   O.Entries.NegatedHigh == Entries->NegatedHigh;
+          }))
+        N.Test.Rows.push_back({Sample, *Entries, Stride});
+    }
+  }
+  return true;
+}
 bool GuardBuilder::define(Symbol S) {
   if (!isParameter(S) || !Defined.insert(S).second)
     return true;
@@ -196,7 +231,7 @@ bool GuardBuilder::define(Symbol S) {
   if (P.Kind == Parameter::RowField)
     return N.reject(sourceOf(S), "this value differs from row to row");
   if (P.Kind == Parameter::RowLength)
-    return measureRows(S);
+    return measureRow(S);
   for (const Polynomial &Operand : P.Operands)
     if (!(P.Kind == Parameter::Quotient || P.isExtremum() ? admit({Operand})
                                                           : define(Operand)))

@@ -122,25 +122,22 @@ void GuardEmitter::take(const step::Define &Step) {
       V->getType()->isPointerTy() ? V : B.CreateSExt(V, B.getInt64Ty());
 }
 
-void GuardEmitter::take(const step::MeasureRows &Step) {
-  auto Length = [&](Value *Entry) {
-    Value *Sum = W.constant(0);
-    for (auto [Offset, Factor] : Step.Fields) {
-      Value *Field = B.CreateAlignedLoad(
-          B.getInt64Ty(),
-          B.CreatePtrAdd(W.Values.at(Step.Table), W.plus(Entry, Offset)),
-          Align(1));
-      Sum = B.CreateAdd(B.CreateMul(Field, W.constant(Factor)), Sum);
-    }
-    return B.CreateFreeze(Sum);
-  };
-  auto [First, Last] = hull(Step.Entries);
-  Value *Common = Length(First);
-  W.loop(W.plus(First, Step.Stride), Last, Step.Stride,
-         [&](Value *Entry) { check(B.CreateICmpEQ(Length(Entry), Common)); });
-  W.Values[Step.Defined] = Common;
+Value *GuardEmitter::rowLength(const step::MeasureRow &Step, Value *Entry) {
+  Value *Sum = W.constant(0);
+  for (auto [Offset, Factor] : Step.Fields) {
+    Value *Field = B.CreateAlignedLoad(
+        B.getInt64Ty(),
+        B.CreatePtrAdd(W.Values.at(Step.Table), W.plus(Entry, Offset)),
+        Align(1));
+    Sum = B.CreateAdd(B.CreateMul(Field, W.constant(Factor)), Sum);
+  }
+  return B.CreateFreeze(Sum);
 }
 
+void GuardEmitter::take(const step::MeasureRow &Step) {
+  Value *Length = rowLength(Step, value(Step.Entry));
+  W.Values[Step.Defined] = Length;
+}
 GuardEmitter::Span GuardEmitter::span(const Footprint &F) {
   Span S{F.Arr, nullptr, nullptr, W.constant(0), W.constant(0)};
   std::tie(S.Low, S.High) = hull(F.Bytes);
@@ -219,6 +216,18 @@ void GuardEmitter::emit(ArrayRef<Threshold> Thresholds) {
   for (const Threshold &T : Thresholds)
     check(W.holds(T));
 
+  // The program gets to a row if those before it are like the first.
+  for (const EvenRows &Rows : N.Test.Rows) {
+    auto [Low, High] = hull(Rows.Entries);
+    Value *Ends = B.CreateAdd(Low, High);
+    W.loop(Low, High, std::abs(Rows.Stride), [&](Value *Entry) {
+      check(B.CreateICmpEQ(rowLength(Rows.Sample, Rows.Stride < 0
+                                                      ? B.CreateSub(Ends, Entry)
+                                                      : Entry),
+                           W.integer(Rows.Sample.Defined)));
+    });
+  }
+
   // Comparing rows may take a small part of the time that the nest would.
   AllocaInst *Budget = W.variable(B.getInt64Ty());
   B.CreateStore(Thresholds[0].second ? B.CreateAShr(W.amount(Thresholds[0]), 3)
@@ -255,13 +264,13 @@ void GuardEmitter::emitGate(ArrayRef<Threshold> Thresholds) {
         continue;
       for_each(N.parameter(Define->Defined).Operands, Want);
       NeedsTests |= Define->MayFault;
-    } else if (NeedsTests ||
-               is_contained(Wanted,
-                            std::get<step::MeasureRows>(Step).Defined)) {
-      // That is a loop, which is better out of line.
-      return;
     } else {
-      continue;
+      const auto &Row = std::get<step::MeasureRow>(Step);
+      if (!is_contained(Wanted, Row.Defined))
+        continue;
+      Wanted.push_back(Row.Table);
+      for_each(Row.Entry, Want);
+      NeedsTests = true;
     }
     Steps.push_back(&Step);
   }

@@ -436,23 +436,37 @@ std::optional<Index> IndexAnalysis::evaluateSelect(Instruction &I) {
   std::optional<Index> A = Compare ? collapsed(operand(*Compare, 0))
                                    : std::nullopt,
                        B = A ? collapsed(operand(*Compare, 1)) : std::nullopt;
-  if (!B || !(L = collapsed(L)) || !(R = collapsed(R)) ||
+  if (!B || !(L = withRowLengths(L)) || !(R = withRowLengths(R)) ||
       I.getType()->isPointerTy() || !Compare->isRelational())
     return std::nullopt;
   unsigned Bits = widthOf(Compare->getOperand(0));
   A = exact(exact(*A, Bits, true), Bits, Compare->isSigned());
   B = exact(exact(*B, Bits, true), Bits, Compare->isSigned());
-  Polynomial Margin = B->poly() - A->poly(), Gap = R->poly() - L->poly();
+  Polynomial Margin = B->poly() - A->poly();
   if (ICmpInst::isGT(Compare->getPredicate()) ||
       ICmpInst::isGE(Compare->getPredicate()))
     Margin = -Margin;
   Margin = Margin - Compare->isStrictPredicate();
   L = exact(*L, widthOf(&I), true);
   L->Needs = L->Needs & A->Needs & B->Needs;
+  R = exact(*R, widthOf(&I), true);
+  if (!L->isSingle() && !R->isSingle())
+    return std::nullopt;
+  // In `x < 0 ? 0 : min(x, n)`, the other limit must lie beyond this one.
+  Index &Wide = L->isSingle() ? *R : *L, &Limit = L->isSingle() ? *L : *R;
   for (bool Greatest : {false, true})
-    if (Polynomial Slack = (Greatest ? -Gap : Gap) - Margin;
-        Slack == 0 || Slack == 1)
-      return extremum(*L, exact(*R, widthOf(&I), true), Greatest);
+    for (const Polynomial &Arm : Wide.Arms) {
+      Polynomial Gap = (Arm - Limit.poly()) * (&Wide == &*R ? 1 : -1);
+      Polynomial Slack = (Greatest ? -Gap : Gap) - Margin;
+      if ((Slack != 0 && Slack != 1) ||
+          (!Wide.isSingle() && Wide.IsGreatest == Greatest))
+        continue;
+      for (const Polynomial &Other : Wide.Arms)
+        if (Other != Arm)
+          Limit.Needs = Limit.Needs & (Greatest ? atMost(Limit.poly(), Other)
+                                                : atMost(Other, Limit.poly()));
+      return extremum(*L, *R, Greatest);
+    }
   return std::nullopt;
 }
 

@@ -271,7 +271,9 @@ void Planner::offerInterchange(const Statements &Body, unsigned Depth,
     Result = Strip;
   }
   Result->Note = "moved " + Make.name(X) + " inside the others";
-  Result->Demands.push_back({Main, {X}, 16});
+  // A short row is read again before its last, partial store has settled.
+  Result->Demands.push_back(
+      {Main, {X}, std::max(4.0 * Costs.lanes(Body), 32.0)});
   offerLegal(*Result, Depth, Out);
 }
 

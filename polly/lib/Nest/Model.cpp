@@ -191,7 +191,7 @@ const Access *Nest::addScalar(Type *Ty, ArrayRef<Symbol> Private) {
 const Access *Nest::get(Access A) {
   for (Access &O : Accesses)
     if (O.Arr == A.Arr && O.Ty == A.Ty && O.Row == A.Row &&
-        O.Offset == A.Offset) {
+        O.Offset == A.Offset && O.Subscripts == A.Subscripts) {
       O.Alignment = std::min(O.Alignment, A.Alignment);
       return &O;
     }
@@ -214,6 +214,14 @@ const Expr *Nest::get(Expr E) {
   for (const Expr *Operand : E.Operands)
     E.Counters |= Operand->Counters;
   return &Exprs.emplace_back(std::move(E));
+}
+
+void Nest::renumber() {
+  for (auto [Order, S] : enumerate(Body)) {
+    Statement Copy = *S;
+    Copy.Order = Order;
+    S = add(std::move(Copy));
+  }
 }
 
 const Statement *Nest::restricted(const Statement &S, const System &Part) {

@@ -167,12 +167,12 @@ bool StatementBuilder::holdsOnEveryEdge(PHINode &Phi, const Access *A) {
              const Access &Has = *H.Where;
              return Has.Arr == A->Arr && Has.Ty == A->Ty &&
                     IsSame(Has.Row, Wanted->Row) &&
-                    (IsSame(Has.Offset, Wanted->Offset) ||
-                     (A->Arr->Written &&
-                      all_of(zip(Has.Subscripts, Wanted->Subscripts),
-                             [&](auto Pair) {
-                               return std::apply(IsSame, Pair);
-                             }))) &&
+                    (A->Arr->Written
+                         ? all_of(zip(Has.Subscripts, Wanted->Subscripts),
+                                  [&](auto Pair) {
+                                    return std::apply(IsSame, Pair);
+                                  })
+                         : IsSame(Has.Offset, Wanted->Offset)) &&
                     survives(H, Edge);
            });
   });
@@ -453,11 +453,7 @@ bool StatementBuilder::run() {
   stable_sort(N.Body, [](const Statement *L, const Statement *R) {
     return L->Order < R->Order;
   });
-  for (auto [Order, S] : enumerate(N.Body)) {
-    Statement Copy = *S;
-    Copy.Order = Order;
-    S = N.add(std::move(Copy));
-  }
+  N.renumber();
   return !N.isRejected();
 }
 
@@ -468,11 +464,13 @@ bool buildModel(Nest &N, LoopInfo &LI, DominatorTree &DT, AAResults &AA) {
   return Flow.analyze(Tests) && findArrays(N, Flow, Indices, Tests, AA) &&
          StatementBuilder(N, LI, DT, Indices, Flow, Tests).run() &&
          Tests.confirmEqualities() &&
-         all_of(Indices.StepNeeds, [&](const auto &Entry) {
-           const Instruction &Back = Entry.first->getLoopLatch()->back();
-           return !Flow.reaches(Back) ||
-                  Tests.require(Entry.second, Flow.placeOf(Back), &Back);
-         });
+         all_of(Indices.StepNeeds,
+                [&](const auto &Entry) {
+                  const Instruction &Back = Entry.first->getLoopLatch()->back();
+                  return !Flow.reaches(Back) ||
+                         Tests.require(Entry.second, Flow.placeOf(Back), &Back);
+                }) &&
+         Tests.confirmRowLengths();
 }
 
 } // namespace polly::nest

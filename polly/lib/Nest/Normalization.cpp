@@ -25,7 +25,7 @@ static bool canLiveInTarget(Nest &N, const Access *Variable,
   const Access *Target = Last.Target;
   if (Target == Variable || Target->Ty != Variable->Ty ||
       !Last.Guards.empty() || Last.Loops != Variable->Arr->Private ||
-      !all_of(Last.Loops, [&](Symbol X) { return Target->uses(X); }) ||
+
       is_contained(make_second_range(N.Results), Variable))
     return false;
 
@@ -128,6 +128,7 @@ static void shiftCounter(Nest &N, Symbol X) {
 }
 void normalize(Nest &N) {
   moveScalarsToMemory(N);
+  N.renumber();
   SmallVector<Symbol, 8> Counters;
   for (const Statement *S : N.Body)
     append_range(Counters, S->Loops);

@@ -78,7 +78,10 @@ bool isRepeatable(const Instruction &I) {
     return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
                FreezeInst>(I);
   return isTriviallyVectorizable(Call->getIntrinsicID()) || errnoOf(*Call) ||
-         (!mathName(*Call).empty() && Call->doesNotAccessMemory());
+         (Call->doesNotAccessMemory() &&
+          is_contained({"sqrt", "cbrt", "erf", "erfc", "expm1", "log1p",
+                        "asinh", "acosh", "atanh", "tgamma"},
+                       mathName(*Call)));
 }
 
 bool isCalledPerLane(const Instruction &I) {

@@ -71,7 +71,7 @@ void Planner::offerSplit(const Statements &Body, unsigned Depth, Offers &Out) {
 static Polynomial withoutClamps(Nest &N, const Polynomial &P, Symbol X,
                                 System &Where) {
   return P.map([&](Symbol S) -> Polynomial {
-    if (!(N.hiddenCounters(S) & setOf(X)))
+    if (!(N.hiddenCounters(S) & setOf(X)) || !N.parameter(S).isExtremum())
       return S;
     const Parameter &Clamp = N.parameter(S);
     SmallVector<Polynomial, 2> Arms;

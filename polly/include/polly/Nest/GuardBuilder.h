@@ -37,6 +37,8 @@ public:
   bool requireAny(const Greatest &Ways);
   /// Tests that the values that have been taken to be equal are.
   bool confirmEqualities();
+  /// Tests that each length that has been measured is that of all its rows.
+  bool confirmRowLengths();
   /// Tests that control does get to \p At.
   bool requireReached(const Schedule &At, const llvm::Instruction *Blame);
   /// Whether \p Needs would hold for typical sizes.
@@ -58,7 +60,7 @@ public:
 
 private:
   bool define(Symbol S);
-  bool measureRows(Symbol Length);
+  bool measureRow(Symbol Length);
   const llvm::Instruction *sourceOf(Symbol S) const;
   bool requireSafe(const llvm::Instruction &Load);
   /// The tests that make `P >= 0` at \p At. An empty one never passes.
@@ -73,6 +75,7 @@ private:
   System Ranges;
   std::vector<Greatest> Tested;
   size_t NumConfirmed = 0;
+  std::vector<step::MeasureRow> Measured;
 };
 
 } // namespace polly::nest

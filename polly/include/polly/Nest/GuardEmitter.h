@@ -46,7 +46,8 @@ private:
 
   void take(const step::Require &Step);
   void take(const step::Define &Step);
-  void take(const step::MeasureRows &Step);
+  void take(const step::MeasureRow &Step);
+  llvm::Value *rowLength(const step::MeasureRow &Step, llvm::Value *Entry);
 
   Span span(const Footprint &F);
   llvm::Value *rowAddress(const Span &S, llvm::Value *Row);

@@ -195,17 +195,24 @@ struct Define {
   /// Whether it is a load that only the earlier steps make safe.
   bool MayFault;
 };
-/// Define the length of some rows, and fail unless they agree on it.
-struct MeasureRows {
+/// Define a row length from the entry of its table at the greatest of `Entry`.
+struct MeasureRow {
   Symbol Defined, Table;
-  /// The offsets in the table of the rows' entries, and the step between two.
-  Interval Entries;
-  int64_t Stride;
+  Greatest Entry;
   /// The length is the sum of these words of an entry: offset and factor.
   llvm::SmallVector<std::pair<int64_t, int64_t>, 2> Fields;
 };
 } // namespace step
-using GuardStep = std::variant<step::Require, step::Define, step::MeasureRows>;
+using GuardStep = std::variant<step::Require, step::Define, step::MeasureRow>;
+
+/// Rows that must have the length of one that has been measured.
+struct EvenRows {
+  step::MeasureRow Sample;
+  /// The offsets of their entries, and the step from one to the next as the
+  /// program takes them.
+  Interval Entries;
+  int64_t Stride;
+};
 
 /// The memory that the nest may touch through one array.
 struct Footprint {
@@ -215,6 +222,7 @@ struct Footprint {
 
 struct Guard {
   std::vector<GuardStep> Steps;
+  std::vector<EvenRows> Rows;
   std::deque<Footprint> Footprints;
   /// Pairs that must not overlap. One paired with itself must have distinct
   /// rows.
@@ -264,6 +272,9 @@ public:
     return get(Expr{Expr::Read, A->Ty, nullptr, {}, A});
   }
   const Statement *add(Statement S) { return &Pool.emplace_back(std::move(S)); }
+
+  /// Makes each statement's order its position in `Body`.
+  void renumber();
 
   /// A copy of \p S that runs only in \p Part.
   const Statement *restricted(const Statement &S, const System &Part);
