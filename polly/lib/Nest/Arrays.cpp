@@ -13,6 +13,7 @@
 #include "polly/Nest/Arrays.h"
 #include "polly/Nest/GuardBuilder.h"
 #include "polly/Nest/IndexAnalysis.h"
+#include "polly/Nest/Operations.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include <numeric>
@@ -208,17 +209,11 @@ bool ArrayFinder::mayOverlap(const Group &A, const Group &B) {
       AA.isNoAlias(MemoryLocation::getBeforeOrAfter(P.V),
                    MemoryLocation::getBeforeOrAfter(Q.V)))
     return false;
-  // Of an access's tags, only its type holds across iterations.
-  auto Typed = [](const MemoryEvent *E) {
-    AAMDNodes Tags;
-    Tags.TBAA = E->Inst->getMetadata(LLVMContext::MD_tbaa);
-    const Value *Pointer = getLoadStorePointerOperand(E->Inst);
-    return MemoryLocation::getBeforeOrAfter(Pointer, Tags);
-  };
+
   auto Differ = [&](const MemoryEvent *X, const MemoryEvent *Y) {
     if (isa<MemIntrinsic>(X->Inst) || isa<MemIntrinsic>(Y->Inst))
       return false;
-    MemoryLocation L = Typed(X), R = Typed(Y);
+    MemoryLocation L = wholeObject(*X->Inst), R = wholeObject(*Y->Inst);
     return AA.isNoAlias(L, R) &&
            !AA.isNoAlias(L.getWithoutAATags(), R.getWithoutAATags());
   };
@@ -273,7 +268,7 @@ const Footprint *ArrayFinder::footprint(Group &G) {
       F.Rows = {{{0}, {-1}}};
     if (G.Arr->Kind != Array::Rows)
       continue;
-    std::optional<Interval> Rows = Tests.interval(A.Row, A.Row, E->At, E->Inst);
+    std::optional<Interval> Rows = Tests.tightInterval(A.Row, E->At, E->Inst);
     if (!Rows || !Tests.requireReached(E->At, E->Inst))
       return nullptr;
     include(F.Rows, *Rows);

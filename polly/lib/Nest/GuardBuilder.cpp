@@ -186,7 +186,7 @@ bool GuardBuilder::measureRow(Symbol Length) {
   if (N.Test.HasSideExits)
     for (Symbol X : reverse(At.Loops))
       Entry = Entry.substitute(X, *Flow.start(X));
-  std::optional<Interval> Entries = interval(Entry, Entry, At, Load);
+  std::optional<Interval> Entries = tightInterval(Entry, At, Load);
   if (!Entries)
     return false;
   Step.Entry = Entries->Low;
@@ -211,7 +211,7 @@ bool GuardBuilder::confirmRowLengths() {
       Place At = Flow.placeOf(*Load);
       if (!At.Conditions.empty() || !requireReached(At, Load))
         return rejectRows(N, Load);
-      std::optional<Interval> Entries = interval(Entry, Entry, At, Load);
+      std::optional<Interval> Entries = tightInterval(Entry, At, Load);
       if (!Entries)
         return false;
       if (none_of(N.Test.Rows, [&](const EvenRows &O) {
@@ -243,7 +243,7 @@ bool GuardBuilder::define(Symbol S) {
       P.Kind == Parameter::Operation && Load &&
       !isDereferenceablePointer(Load->getPointerOperand(), Load->getType(),
                                 Load->getDataLayout());
-  if (MayFault && !sourceOf(S))
+  if (MayFault && (!sourceOf(S) || Indices.mayBeStale(P.Operands[0])))
     return N.reject(Load, "this bound or pointer is loaded too late to be "
                           "tested; read it into a local variable first");
   if (MayFault && !requireSafe(*sourceOf(S)))
@@ -291,6 +291,35 @@ std::optional<Interval> GuardBuilder::interval(const Polynomial &Low,
   if (!require(Signs, At, Blame))
     return std::nullopt;
   return Result;
+}
+
+std::optional<Interval> GuardBuilder::tightInterval(const Polynomial &P,
+                                                    const Schedule &At,
+                                                    const Instruction *Blame) {
+  Polynomial Fixed =
+      P.map([](Symbol S) { return isCounter(S) ? 0 : Polynomial(S); });
+  int64_t Step = 0;
+  for (Symbol X : P.symbols())
+    Step = isCounter(X) ? std::gcd(Step, P.slope(X)) : Step;
+  Symbol Steps = N.addLocal();
+  Interval Result;
+  bool IsTight = !Indices.mayBeStale(P);
+  if (Step == 0)
+    Result = {{P}, {-P}};
+  else
+    for (const Polynomial &C : N.Solve.project(
+             At.Domain & equal(Steps, *(P - Fixed).divideExactly(Step)),
+             [](Symbol S) { return !isCounter(S); })) {
+      int64_t Slope = C.slope(Steps);
+      IsTight &= std::abs(Slope) <= 1;
+      if (Slope)
+        (Slope > 0 ? Result.Low : Result.NegatedHigh)
+            .push_back(Fixed * Slope - C.substitute(Steps, 0) * Step);
+    }
+  if (IsTight && !Result.Low.empty() && !Result.NegatedHigh.empty())
+    return Result;
+  N.reject(Blame, "the rows that this reads cannot be listed before the nest");
+  return std::nullopt;
 }
 
 bool GuardBuilder::isIndexLoad(const Instruction &Load) const {

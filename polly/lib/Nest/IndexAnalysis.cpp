@@ -11,7 +11,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly/Nest/IndexAnalysis.h"
+#include "polly/Nest/Operations.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -46,7 +49,8 @@ Index exact(Index I, unsigned Bits, bool Signed) {
   }
   unsigned Room = std::min(Signed ? Bits - 1 : Bits, 62U);
   for (const Polynomial &P : I.Arms) {
-    // The guard keeps parameters far below 2^63, so their sums fit.
+    // The guard keeps the parameters of any need far below 2^63, so one need is
+    // enough for their sum.
     bool Fits = Bits == 64 && P.isAffine() &&
                 all_of(P.terms(), [](const Polynomial::Term &T) {
                   return isIntN(T.Monomial ? 10 : 60, T.Coefficient);
@@ -55,7 +59,7 @@ Index exact(Index I, unsigned Bits, bool Signed) {
       I.Needs = I.Needs & atMost(0, P);
     if (Signed && !I.Unsigned && !Fits)
       I.Needs = I.Needs & atMost(-(int64_t(1) << Room), P);
-    if (!I.Signed && !Fits)
+    if (!I.Signed && (!Fits || P.usesAny(isParameter)))
       I.Needs = I.Needs & less(P, int64_t(1) << Room);
   }
   I.Unsigned |= !Signed;
@@ -63,8 +67,14 @@ Index exact(Index I, unsigned Bits, bool Signed) {
   return I;
 }
 
-IndexAnalysis::IndexAnalysis(Nest &N, LoopInfo &LI, DominatorTree &DT)
-    : N(N), LI(LI), DT(DT), DL(N.Root.getHeader()->getDataLayout()), Known(1) {
+IndexAnalysis::IndexAnalysis(Nest &N, LoopInfo &LI, DominatorTree &DT,
+                             AAResults &AA)
+    : N(N), LI(LI), DT(DT), AA(AA), DL(N.Root.getHeader()->getDataLayout()),
+      Known(1) {
+  for (BasicBlock *BB : N.Root.blocks())
+    for (Instruction &I : *BB)
+      if (isa<StoreInst, MemIntrinsic>(I))
+        Writes.push_back(&I);
   SmallVector<Loop *, 4> Loops = N.Root.getLoopsInPreorder();
   for (Loop *L : Loops)
     Leaders[L].Counter = N.addCounter(locationOf(*L));
@@ -78,11 +88,35 @@ IndexAnalysis::IndexAnalysis(Nest &N, LoopInfo &LI, DominatorTree &DT)
   Known.back().clear();
 }
 
-void IndexAnalysis::exclude(ArrayRef<const Value *> Loads) {
+bool IndexAnalysis::exclude(ArrayRef<const Value *> Loads) {
   Excluded.insert_range(Loads);
   Known.back().clear();
+  return none_of(make_second_range(Sources), [&](ArrayRef<Instruction *> Same) {
+    return Excluded.contains(Same[0]) && !all_equal(Same);
+  });
 }
 
+bool IndexAnalysis::mayBeWritten(const LoadInst &Load,
+                                 bool ThroughItsBase) const {
+  const Value *Base = getUnderlyingObject(Load.getPointerOperand());
+  return any_of(Writes, [&](const Instruction *Write) {
+    MemoryLocation Written = wholeObject(*Write);
+    return (!ThroughItsBase || getUnderlyingObject(Written.Ptr) == Base) &&
+           !AA.isNoAlias(Written, wholeObject(Load));
+  });
+}
+
+bool IndexAnalysis::mayBeStale(const Polynomial &P) const {
+  return P.usesAny([&](Symbol S) {
+    if (!isParameter(S))
+      return false;
+    const Parameter &Used = N.parameter(S);
+    if (auto *Load = dyn_cast_or_null<LoadInst>(Used.V))
+      return Used.Kind == Parameter::Operation && Used.Ty->isIntegerTy() &&
+             mayBeWritten(*Load, false);
+    return any_of(Used.Operands, [&](auto &O) { return mayBeStale(O); });
+  });
+}
 const Loop *IndexAnalysis::scopeOf(const Value *V) const {
   const auto *I = dyn_cast<Instruction>(V);
   return I && N.Root.contains(I) ? LI.getLoopFor(I->getParent()) : nullptr;
@@ -564,6 +598,8 @@ std::optional<Index> IndexAnalysis::evaluateOpaque(Value *V) {
     P.Operands.push_back(Operand->poly());
     Result.Needs = Result.Needs & Operand->Needs;
   }
+  if (Load && mayBeWritten(*Load, true))
+    return std::nullopt;
   Symbol S = N.addParameter(std::move(P));
   Sources[S].push_back(&I);
   Result.Arms = {S};

@@ -30,9 +30,9 @@ static cl::opt<bool>
 
 namespace polly::nest {
 
-/// With the frames' spills, this stays within 64 KiB.
-static constexpr int64_t MaxBufferBytes = 56 << 10;
-
+/// A nest takes at most 64 KiB of stack: some for spills, the rest for buffers.
+static constexpr int64_t SpillBytes = 8 << 10,
+                         MaxBufferBytes = (64 << 10) - SpillBytes;
 Machine::Machine(const Function &F, const TargetTransformInfo &TTI,
                  const NestOptions &Options)
     : IgnoreCost(Always), SmallTiles(Small) {
@@ -57,6 +57,10 @@ Machine::Machine(const Function &F, const TargetTransformInfo &TTI,
                         F.hasFnAttribute(Attribute::NoRedZone) ||
                         F.getParent()->getCodeModel() == CodeModel::Kernel;
   BufferBytes = IsFreestanding ? 0 : std::min(2 * L1Bytes, MaxBufferBytes);
+  // Whoever asks to be warned of large frames has a small stack.
+  auto Frame =
+      int64_t(F.getFnAttributeAsParsedInteger("warn-stack-size", INT32_MAX));
+  BufferBytes = std::clamp<int64_t>(Frame - SpillBytes, 0, BufferBytes);
 }
 
 } // namespace polly::nest

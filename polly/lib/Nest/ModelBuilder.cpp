@@ -431,7 +431,8 @@ bool StatementBuilder::run() {
       Writes.push_back({E.Element, E.At});
     else if (E.Element->Arr->Written)
       Changing.push_back(E.Inst);
-  Indices.exclude(Changing);
+  if (!Indices.exclude(Changing))
+    return N.reject(nullptr, "it writes a value that its loops depend on");
   findPhiHomes();
 
   for (CallInst *Call : N.ErrnoCalls)
@@ -458,7 +459,7 @@ bool StatementBuilder::run() {
 }
 
 bool buildModel(Nest &N, LoopInfo &LI, DominatorTree &DT, AAResults &AA) {
-  IndexAnalysis Indices(N, LI, DT);
+  IndexAnalysis Indices(N, LI, DT, AA);
   ControlFlow Flow(N, LI, Indices);
   GuardBuilder Tests(N, Indices, Flow);
   return Flow.analyze(Tests) && findArrays(N, Flow, Indices, Tests, AA) &&

@@ -12,6 +12,7 @@
 
 #include "polly/Nest/Operations.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include <cerrno>
@@ -19,6 +20,15 @@
 using namespace llvm;
 
 namespace polly::nest {
+
+MemoryLocation wholeObject(const Instruction &I) {
+  if (const auto *Block = dyn_cast<MemIntrinsic>(&I))
+    return MemoryLocation::getBeforeOrAfter(Block->getRawDest());
+  // Of an access's tags, only its type holds across iterations.
+  AAMDNodes Tags;
+  Tags.TBAA = I.getMetadata(LLVMContext::MD_tbaa);
+  return MemoryLocation::getBeforeOrAfter(getLoadStorePointerOperand(&I), Tags);
+}
 
 bool isDataType(const Type *Ty) {
   return Ty->isFloatTy() || Ty->isDoubleTy() ||

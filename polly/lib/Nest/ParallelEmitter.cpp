@@ -74,6 +74,15 @@ void PlanEmitter::emitParallel(const Plan &P, Value *First, Value *Last,
     return B.CreateCall(OpenMP.getOrCreateRuntimeFunctionPtr(Name), Arguments);
   };
 
+  // The runtime leaves errno set when it starts.
+  const Triple &Target = Mod.getTargetTriple();
+  Value *Errno = B.CreateCall(Mod.getOrInsertFunction(
+      Target.isOSLinux() ? (Target.isAndroid() ? "__errno" : "__errno_location")
+      : Target.isOSWindows() ? "_errno"
+                             : "__error",
+      B.getPtrTy()));
+  Value *OldErrno = B.CreateLoad(B.getInt32Ty(), Errno);
+
   // Threads take parts as they come free: iterations differ in a triangle.
   AllocaInst *Next = W.variable(B.getInt64Ty());
   B.CreateStore(First, Next);
@@ -155,6 +164,7 @@ void PlanEmitter::emitParallel(const Plan &P, Value *First, Value *Last,
   };
   W.when(B.CreateAnd(IsLarge, B.CreateICmpSGT(Count, Granule)), Fork,
          [&] { B.CreateCall(Part, Arguments); });
+  B.CreateStore(OldErrno, Errno);
 }
 
 } // namespace polly::nest

@@ -247,6 +247,7 @@ static Function *createHelper(Function &Original, FunctionType *Ty,
                            A.getKindAsEnum()))
       F->addFnAttr(A);
   F->removeFnAttr("min-legal-vector-width");
+  F->removeFnAttr("warn-stack-size");
   F->addFnAttr(Attribute::NoInline);
   F->addFnAttr(Attribute::NoUnwind);
   F->addFnAttr(SwitchAttribute, "false");

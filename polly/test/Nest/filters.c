@@ -57,6 +57,7 @@ KERNEL void all_pairs(int n, double *force, double *x, double bias) {
 int main(void) {
   volatile int size = 203;
   int n = size, all = n * n;
+  errno = 0;
   float *in = ARRAY(float, all), *out = ARRAY(float, all);
   inside(n, n / 40, out, in, ARRAY(float, 25));
   DIGEST(out, all);
@@ -66,6 +67,9 @@ int main(void) {
     clamping(n, r, out, in, ARRAY(float, 2 * r + 1));
     DIGEST(out, all);
   }
+
+  // VALUE: errno at first: 0
+  printf("errno at first: %d\n", errno);
 
   // Only the pairs that the program takes may set errno. Every gap is at least
   // one, but an element's gap to itself is zero.

@@ -77,6 +77,56 @@ KERNEL void guarded_call(long n, double *restrict a) {
         a[i * n + j] = look_up(a[i * n + j]);
 }
 
+#define PRODUCT_ROW(depth)                                                     \
+  for (long j = 0; j < n; j++)                                                 \
+    for (long k = 0; k < (depth); k++)                                         \
+  c[i * n + j] += a[k * n + j] * a[i * n + k]
+
+KERNEL long until_overflow(long n, long start, double *restrict c, double *a) {
+  for (long i = 0, sum; i < n; i++) {
+    if (__builtin_saddl_overflow(start, i, &sum))
+      return i;
+    PRODUCT_ROW(n);
+  }
+  return n;
+}
+
+// Two loads of one address are two values.
+KERNEL long count_changes(long n, int *restrict sums, int *restrict a) {
+  long changes = 0;
+  for (long i = 0; i < n; i++) {
+    for (long j = 0; j < n; j++)
+      sums[j] ^= i;
+    int before = sums[0];
+    for (long j = 0; j < n; j++)
+      for (long k = 0; k < n; k++)
+        sums[j] += a[k * n + j];
+    if (sums[0] != before)
+      a[n * n - 1] += ++changes;
+  }
+  return changes;
+}
+
+// The index is garbage until the nest has written it.
+KERNEL void late_index(long n, int *to, int *from, int *depths, double *c,
+                       double *a) {
+  for (long i = 0; i < n; i++) {
+    for (long j = 0; j < n; j++)
+      to[j] = (i + j) & 63;
+    int depth = depths[from[3]];
+    PRODUCT_ROW(depth);
+  }
+}
+
+// Only half of the rows are ever used, and the table has no more.
+KERNEL void half_the_rows(long n, double *c, double **rows) {
+  for (long i = 0; i < n; i++)
+    for (long k = 0; k <= i; k++)
+      if (k < n - i)
+        for (long j = 0; j < n; j++)
+          c[i * n + j] += rows[k][j];
+}
+
 int main(void) {
   volatile long size = 200;
   long n = size, all = n * n;
@@ -104,6 +154,19 @@ int main(void) {
   two_ranges(n, n / 2, rows, out);
   clamped_parity(n, out, a);
   DIGEST(out, n);
+
+  // CHECK: overflow 6, changes 200
+  double *c = ARRAY(double, all), **half = guarded(n / 2 * sizeof(double *));
+  int *order = ARRAY(int, n), *numbers = ARRAY(int, all);
+  printf("overflow %ld, ", until_overflow(n, INT64_MAX - 5, c, a));
+  printf("changes %ld\n", count_changes(n, order, numbers));
+  order[3] = INT32_MAX;
+  late_index(n, order, order, numbers, c, a);
+  for (long i = 0; i < n / 2; i++)
+    half[i] = a + i * n;
+  half_the_rows(n, c, half);
+  DIGEST(c, all);
+
   a[777] = 1e13;
   guarded_call(n, a);
   DIGEST(a, all);

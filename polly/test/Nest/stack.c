@@ -1,10 +1,15 @@
 // The panel takes under 64 KiB of probed stack, only while a large nest runs,
 // and none in freestanding code.
-// RUN: %clang -O3 -march=native -Wframe-larger-than=61440 -Werror -pthread %s -o %t
+// DEFINE: %{largest} = -fstack-usage -c %s -o %t.o && cut -f2 %t.su | sort -n | tail -1 | FileCheck %s
+// RUN: %clang -O3 -march=native %{largest} --check-prefix=PANEL
+// RUN: %clang -O3 -march=native -ffreestanding %{largest} --check-prefix=SMALL
+// RUN: %clang -O3 -march=native -Wframe-larger-than=1024 -Werror %{largest} --check-prefix=SMALL
+// RUN: %clang -O3 -march=native -pthread %s -o %t
 // RUN: %t | FileCheck %s
 // RUN: %clang -O3 -march=native -S -emit-llvm %s -o - | FileCheck %s --check-prefix=IR
-// RUN: %clang -O3 -march=native -ffreestanding -Wframe-larger-than=1024 -Werror -c %s -o %t.o
 
+// PANEL: {{^([1-5][0-9]|6[0-4])[0-9][0-9][0-9]$}}
+// SMALL: {{^[0-9][0-9][0-9]?$}}
 // IR: define {{.*}} @product.polly.nest({{.*}} [[NEST:#[0-9]+]]
 // IR: attributes [[NEST]] = {{.*}} "probe-stack"="inline-asm"
 

@@ -55,6 +55,10 @@ public:
                                    const Polynomial &High, const Schedule &At,
                                    const llvm::Instruction *Blame);
 
+  /// The very range of the affine \p P, for entries that the guard will load.
+  std::optional<Interval> tightInterval(const Polynomial &P, const Schedule &At,
+                                        const llvm::Instruction *Blame);
+
   /// The loads whose values the guard has taken to be fixed.
   bool isIndexLoad(const llvm::Instruction &Load) const;
 

@@ -24,6 +24,7 @@
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace llvm {
+class AAResults;
 class DataLayout;
 class DominatorTree;
 class ICmpInst;
@@ -74,7 +75,8 @@ struct LoopShape {
 
 class IndexAnalysis {
 public:
-  IndexAnalysis(Nest &N, llvm::LoopInfo &LI, llvm::DominatorTree &DT);
+  IndexAnalysis(Nest &N, llvm::LoopInfo &LI, llvm::DominatorTree &DT,
+                llvm::AAResults &AA);
 
   /// The value of \p V as seen from within \p Scope, which is null after the
   /// nest.
@@ -93,7 +95,10 @@ public:
   bool isSideExit(llvm::BasicBlock &From, llvm::BasicBlock &To);
 
   /// From now on, \p Loads read memory that the nest writes, and are just data.
-  void exclude(llvm::ArrayRef<const llvm::Value *> Loads);
+  /// Fails if two of them have been taken for one value already.
+  bool exclude(llvm::ArrayRef<const llvm::Value *> Loads);
+  /// Whether \p P uses an integer that the nest loads and might write first.
+  bool mayBeStale(const Polynomial &P) const;
   /// Takes those of \p Used that are loads of one address to be equal.
   void equateLoads(llvm::ArrayRef<Symbol> Used);
 
@@ -158,12 +163,14 @@ private:
   llvm::Value *latchValue(llvm::PHINode &Phi);
   std::pair<llvm::BasicBlock *, llvm::BasicBlock *>
   mainExit(const llvm::Loop &L);
+  bool mayBeWritten(const llvm::LoadInst &Load, bool ThroughItsBase) const;
   bool isLive(llvm::BasicBlock &From, llvm::BasicBlock &To);
   const llvm::Loop *scopeOf(const llvm::Value *V) const;
 
   Nest &N;
   llvm::LoopInfo &LI;
   llvm::DominatorTree &DT;
+  llvm::AAResults &AA;
   const llvm::DataLayout &DL;
   llvm::DenseMap<const llvm::Loop *, Leader> Leaders;
   llvm::DenseMap<const llvm::Loop *,
@@ -176,6 +183,7 @@ private:
   /// and what is learnt meanwhile goes in a further map.
   std::deque<llvm::DenseMap<llvm::Value *, std::optional<Index>>> Known;
   llvm::SmallPtrSet<const llvm::Value *, 8> Excluded;
+  llvm::SmallVector<llvm::Instruction *, 8> Writes;
   unsigned Fuel = 20000, Depth = 0;
 };
 

@@ -16,6 +16,7 @@
 namespace llvm {
 class CallInst;
 class Instruction;
+class MemoryLocation;
 class Type;
 class Value;
 } // namespace llvm
@@ -24,6 +25,11 @@ namespace polly::nest {
 
 /// Why \p I pins the order of the loops around it, or null if it does not.
 const char *obstacle(const llvm::Instruction &I);
+
+/// What the load, store, memset or memcpy \p I may touch in any iteration: all
+/// of its object, as the type that it has. For a memcpy, that is the
+/// destination.
+llvm::MemoryLocation wholeObject(const llvm::Instruction &I);
 
 /// Whether statements can compute with values of type \p Ty.
 bool isDataType(const llvm::Type *Ty);
