@@ -17,6 +17,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PipelineFile.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/IPO/OffloadArrays.h"
 
 using namespace llvm;
 using Phase = ThinOrFullLTOPhase;
@@ -57,6 +58,13 @@ static constexpr Stage Stages[] = {
     {Point::BeforeVectorizer,
      [](OptimizationLevel L, Phase) { return L != OptimizationLevel::O0; },
      "sycl-work-item-loops"},
+    {Point::Start, isO2OrO3, "openmp-summarize-kernels,openmp-prune-attach"},
+    // Not at link time, so that -fno-openmp-transfer-opt holds for each file.
+    {Point::BeforeVectorizer,
+     [](OptimizationLevel L, Phase P) {
+       return isO2OrO3(L) && (P == Phase::None || isPreLink(P));
+     },
+     "openmp-defer-transfers"},
 
     {Point::BeforeInliner,
      [](OptimizationLevel L, Phase P) { return isPreLink(P) && isO2OrO3(L); },
@@ -103,6 +111,9 @@ void conure::addFullLTOPasses(PassBuilder &PB, ModulePassManager &MPM,
 void conure::registerPasses(PassBuilder &PB) {
   polly::registerPollyPasses(PB);
   polly::registerPassList(PB, polly::getPassList());
+  PB.registerAnalysisRegistrationCallback([](FunctionAnalysisManager &FAM) {
+    FAM.registerPass([] { return OffloadArrayAnalysis(); });
+  });
 
   PB.registerPipelineStartEPCallback(
       [&PB](ModulePassManager &MPM, OptimizationLevel Level) {

@@ -18,6 +18,8 @@
 #include "polly/Pipeline/RelayRemarks.h"
 #include "polly/Pipeline/Switches.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/IPO/OffloadArrays.h"
+#include "llvm/Transforms/IPO/OpenMPTransferOpt.h"
 #include "llvm/Transforms/IPO/SYCLWorkItemLoops.h"
 
 using namespace llvm;
@@ -40,6 +42,21 @@ ArrayRef<PassEntry> polly::getPassList() {
       pass<ModulePassManager>("sycl-work-item-loops",
                               "Turn SYCL work-groups on the host into loops",
                               always, plain<SYCLWorkItemLoopsPass>),
+      pass<FunctionPassManager>("print-offload-arrays",
+                                "Print what each OpenMP offload call maps",
+                                always, plain<OffloadArrayPrinterPass>),
+      pass<ModulePassManager>("openmp-summarize-kernels",
+                              "Record what each OpenMP kernel reads and writes",
+                              isOpenMPTransferOptEnabled,
+                              plain<OpenMPSummarizeKernelsPass>),
+      pass<ModulePassManager>(
+          "openmp-prune-attach",
+          "Drop the attachments of pointers that are never mapped",
+          isOpenMPTransferOptEnabled, plain<OpenMPPruneAttachPass>),
+      pass<ModulePassManager>(
+          "openmp-defer-transfers",
+          "Put off OpenMP transfers until the host depends on them",
+          isOpenMPTransferOptEnabled, plain<OpenMPDeferTransfersPass>),
       pass<ModulePassManager>("polly-record-options",
                               "Record a file's Polly options for LTO", always,
                               recordOptions),
