@@ -286,7 +286,8 @@ std::optional<Kernel> BlockPlanner::makeKernel(const Group &G,
   Loop->Rows = Shape.Rows;
   Loop->IsResident = HasColumns;
   K.Loops = Loop;
-  if (!P.Deps.isLegal(*Loop, outerLoops(*Core[0], Depth)))
+  if (N.Solve.isEmpty(Core[0]->Domain) ||
+      !P.Deps.isLegal(*Loop, outerLoops(*Core[0], Depth)))
     return std::nullopt;
   return K;
 }
@@ -437,6 +438,16 @@ void BlockPlanner::describe(Plan &Top) const {
 const Plan *BlockPlanner::plan(Symbol Across) {
   if (!findGroups(Across) || !findShape() || !embed(Along) || !findBuffers())
     return nullptr;
+  // Kernels share one body. Unless they need each other, each is better off
+  // with its own.
+  if (HasColumns && Groups.size() > 1 &&
+      none_of(P.Deps.components(Body, Depth), [&](const Statements &Part) {
+        return all_of(Groups, [&](const Group &G) {
+          return is_contained(Part, Body[G.Members[0]]);
+        });
+      }))
+    return nullptr;
+
   // The stack is shared between the panel and the scalars' elements.
   int64_t Width = int64_t(Shape.Lanes) * Shape.Vectors, RowBytes = 0;
   const int64_t Extents[] = {1, Width, P.M.SmallTiles ? 11 : 64};

@@ -81,7 +81,9 @@ bool ControlFlow::analyze(GuardBuilder &Builder) {
         }))
       return N.reject(nullptr, "it has several entries");
   }
-  N.Test.HasSideExits = !N.Root.getExitingBlock();
+  N.Test.HasSideExits = any_of(N.Root.getLoopsInPreorder(), [](const Loop *L) {
+    return !L->getExitingBlock();
+  });
   Nodes[N.Root.getHeader()].In.push_back(Entry);
   numberEdges(*N.Root.getHeader(), 0);
   if (!walkLoop(N.Root, Entry, Exit, N.Exit))

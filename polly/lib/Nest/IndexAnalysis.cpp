@@ -244,9 +244,10 @@ std::optional<Index> IndexAnalysis::evaluateArithmetic(User &U, unsigned Opcode,
     return std::nullopt;
   unsigned Bits = widthOf(U.getOperand(0));
   if (Opcode == Instruction::Shl) {
-    if (!R->poly().isConstant() || uint64_t(R->poly().constant()) > 30)
+    uint64_t Shift = 0;
+    if (!match(U.getOperand(1), m_ConstantInt(Shift)) || Shift > 30)
       return std::nullopt;
-    R = constantIndex(int64_t(1) << R->poly().constant());
+    R = constantIndex(int64_t(1) << Shift);
     Opcode = Instruction::Mul;
   }
   if (Opcode == Instruction::Mul) {
@@ -439,8 +440,9 @@ std::optional<Index> IndexAnalysis::evaluateParity(User &U) {
 }
 std::optional<Index> IndexAnalysis::evaluateSelect(Instruction &I) {
   std::optional<Index> Test = operand(I, 0);
-  if (Test && Test->poly().isConstant())
-    return operand(I, Test->poly().isZero() ? 2 : 1);
+  if (Test && Test->isSingle() && Test->Needs.empty() &&
+      Test->poly().isConstant())
+    return operand(I, Test->poly().constant() % 2 ? 1 : 2);
   std::optional<Index> L = operand(I, 1), R = L ? operand(I, 2) : std::nullopt;
   if (!R)
     return std::nullopt;

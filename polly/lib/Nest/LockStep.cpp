@@ -241,8 +241,8 @@ void Planner::offerInterchange(const Statements &Body, unsigned Depth,
   Statements Inside = Body;
   Plan *Strip = nullptr;
   if (Bytes || Parallel) {
-    // Threads need several strips to share.
-    int64_t Size = Parallel ? 256 : INT64_MAX;
+    // Threads need strips to share.
+    int64_t Size = 4096;
     if (Bytes)
       Size = std::min<int64_t>(
           Size, alignDown(std::min(M.BufferBytes, M.L1Bytes / 2) / Bytes, 64));

@@ -23,6 +23,9 @@ using namespace llvm;
 
 namespace polly::nest {
 
+/// The most cases into which the clamps of one address are split.
+static constexpr unsigned MaxCases = 8;
+
 CounterSet countersOf(const Polynomial &P) {
   CounterSet Set = 0;
   for (Symbol S : P.symbols())
@@ -162,8 +165,11 @@ SmallVector<Polynomial, 2> Nest::underestimates(const Polynomial &P,
                (countersOf(R) | hiddenCounters(R));
       })};
     }
-    for (const Polynomial &V : Values)
+    for (const Polynomial &V : Values) {
       append_range(Result, underestimates(P.substitute(S, V), Needs));
+      if (Result.size() > MaxCases || !Result.back().isValid())
+        return {Polynomial::invalid()};
+    }
     return Result;
   }
   return {P};

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly/Nest/NestOptimizer.h"
+#include "polly/Nest/Candidates.h"
 #include "polly/Nest/ModelBuilder.h"
 #include "polly/Nest/Options.h"
 #include "polly/Nest/Planner.h"
@@ -20,10 +21,9 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/EHPersonalities.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/DebugCounter.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
@@ -47,85 +47,6 @@ DEBUG_COUNTER(NestCounter, "polly-nest", "Controls which nests are changed");
 /// The operations that one nest may take, and how many such budgets a function
 /// has.
 static constexpr unsigned long DefaultBudget = 1500000, NestsPerFunction = 4;
-static constexpr unsigned MaxInstructions = 1500, MaxStatements = 48;
-
-static bool isEligible(const Function &F) {
-  const Triple &Target = F.getParent()->getTargetTriple();
-  if (F.isDeclaration() || !(Target.isX86_64() || Target.isAArch64()) ||
-      F.getDataLayout().getPointerSizeInBits() != 64 || isSwitchedOff(F) ||
-      (F.hasPersonalityFn() &&
-       isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn()))))
-    return false;
-  return none_of(
-      ArrayRef{Attribute::OptimizeNone, Attribute::OptimizeForSize,
-               Attribute::MinSize, Attribute::Cold, Attribute::StrictFP,
-               Attribute::NoImplicitFloat, Attribute::SanitizeAddress,
-               Attribute::SanitizeHWAddress, Attribute::SanitizeMemory,
-               Attribute::SanitizeMemTag, Attribute::SanitizeThread,
-               Attribute::SanitizeType, Attribute::SanitizeNumericalStability,
-               Attribute::OptForFuzzing, Attribute::PresplitCoroutine},
-      [&](Attribute::AttrKind Kind) { return F.hasFnAttribute(Kind); });
-}
-
-/// Whether a pragma has said how \p L is to be compiled.
-static bool hasPragma(const Loop &L) {
-  const MDNode *ID = L.getLoopID();
-  return ID && any_of(drop_begin(ID->operands()), [](const MDOperand &Op) {
-           auto *Node = dyn_cast<MDNode>(Op);
-           auto *Name = Node && Node->getNumOperands()
-                            ? dyn_cast_or_null<MDString>(Node->getOperand(0))
-                            : nullptr;
-           return Name &&
-                  any_of(ArrayRef<StringRef>{"polly", "vectorize", "isvector",
-                                             "interleave", "unroll", "distrib",
-                                             "pipeline", "parallel"},
-                         [&](StringRef Hint) {
-                           return Name->getString()
-                               .substr(strlen("llvm.loop."))
-                               .starts_with(Hint);
-                         });
-         });
-}
-
-/// Where LLVM vectorises `s += a * b` in order, it rounds the product in the
-/// vector loop but not in the remainder, and no other order gives those bits.
-/// It does not vectorise a short loop that walks down a column, unless the
-/// column's stride turns out to be one.
-static bool keepsRounding(Nest &N, const Machine &M) {
-  for (const Statement *S : N.Body) {
-    if (!M.UnfusesSums || S->Loops.empty() || S->Target->uses(S->Loops.back()))
-      continue;
-    const IntrinsicInst *Sum = nullptr;
-    walk(S->Value, [&](const Expr &E) {
-      auto *Call = dyn_cast_or_null<IntrinsicInst>(E.V);
-      if (Call && Call->getIntrinsicID() == Intrinsic::fmuladd &&
-          E.Kind == Expr::Operation && E.Operands[2]->From == S->Target &&
-          !Call->hasAllowContract())
-        Sum = Call;
-      return true;
-    });
-    if (!Sum)
-      continue;
-    Symbol X = S->Loops.back();
-    Statements Loop;
-    copy_if(N.Body, std::back_inserter(Loop),
-            [&](const Statement *O) { return O->Loops == S->Loops; });
-    SmallVector<const Access *, 8> Reads = S->reads();
-    const auto *Column = find_if(Reads, [&](const Access *A) {
-      return std::abs(A->stride(X).value_or(CacheLine)) >= CacheLine;
-    });
-    if (M.HasGathers || codeSize(Loop) > 8 || Column == Reads.end())
-      return N.reject(Sum, "on this target the rounding of this sum depends on "
-                           "how it is vectorised; -ffp-contract=off or "
-                           "-ffp-contract=fast would help");
-    if (Polynomial Stride = (*Column)->Offset.coefficient(X);
-        !Stride.isConstant())
-      N.Test.Steps.emplace_back(
-          step::Require{{Stride - ((*Column)->size() + 1),
-                         -Stride - ((*Column)->size() + 1)}});
-  }
-  return true;
-}
 
 static std::string describe(const Nest &N, const Plan &P) {
   SmallVector<std::string, 4> Changes, Tests = {"the nest is large enough"};
@@ -174,25 +95,17 @@ private:
 bool FunctionOptimizer::optimize(Nest &N, const NestOptions &Options,
                                  bool &IsModelled) {
   Loop &L = N.Root;
-  for (const Loop *Inner : L.getLoopsInPreorder())
-    if (hasPragma(*Inner))
-      return N.reject(&Inner->getHeader()->back(),
-                      "a pragma says how to compile this loop");
-  unsigned Size = 0;
-  for (const BasicBlock *BB : L.blocks())
-    Size += BB->size();
-  if (Size > MaxInstructions)
-    return N.reject(nullptr, "it is too large");
-
+  if (!isCandidate(N, LI, AM.getResult<TargetLibraryAnalysis>(F)))
+    return false;
   DominatorTree &DT = AM.getResult<DominatorTreeAnalysis>(F);
   Machine M(F, AM.getResult<TargetIRAnalysis>(F), Options);
   if (M.VectorBytes < 16)
     return N.reject(nullptr, "the target has no vectors");
   if (!buildModel(N, LI, DT, AM.getResult<AAManager>(F)))
     return false;
-  normalize(N);
   if (N.Body.size() > MaxStatements)
     return N.reject(nullptr, "it is too large");
+  normalize(N);
 
   if (!keepsRounding(N, M))
     return false;

@@ -25,6 +25,26 @@ namespace polly::nest {
 static constexpr int64_t RingSlots = 16, MaxTrailingThreads = RingSlots - 2;
 static constexpr int64_t SlotBytes = 2 * CacheLine, PositionBits = 34;
 
+Value *PlanEmitter::teamSize() {
+  if (Threads)
+    return B.getInt32(Threads);
+  return B.CreateCall(B.GetInsertBlock()->getModule()->getOrInsertFunction(
+      "omp_get_max_threads", B.getInt32Ty()));
+}
+
+void PlanEmitter::keepingErrno(function_ref<void()> Body) {
+  Module &Mod = *B.GetInsertBlock()->getModule();
+  const Triple &Target = Mod.getTargetTriple();
+  Value *Errno = B.CreateCall(Mod.getOrInsertFunction(
+      Target.isOSLinux() ? (Target.isAndroid() ? "__errno" : "__errno_location")
+      : Target.isOSWindows() ? "_errno"
+                             : "__error",
+      B.getPtrTy()));
+  Value *Old = B.CreateLoad(B.getInt32Ty(), Errno);
+  Body();
+  B.CreateStore(Old, Errno);
+}
+
 void PlanEmitter::inTurn(const Plan &P, Value *Last,
                          function_ref<void()> Step) {
   if (&P != Pipeline.Trailing)
@@ -74,22 +94,12 @@ void PlanEmitter::emitParallel(const Plan &P, Value *First, Value *Last,
     return B.CreateCall(OpenMP.getOrCreateRuntimeFunctionPtr(Name), Arguments);
   };
 
-  // The runtime leaves errno set when it starts.
-  const Triple &Target = Mod.getTargetTriple();
-  Value *Errno = B.CreateCall(Mod.getOrInsertFunction(
-      Target.isOSLinux() ? (Target.isAndroid() ? "__errno" : "__errno_location")
-      : Target.isOSWindows() ? "_errno"
-                             : "__error",
-      B.getPtrTy()));
-  Value *OldErrno = B.CreateLoad(B.getInt32Ty(), Errno);
-
   // Threads take parts as they come free: iterations differ in a triangle.
   AllocaInst *Next = W.variable(B.getInt64Ty());
   B.CreateStore(First, Next);
   Value *IsLarge = W.holds(P.ParallelWork);
   Value *Count = W.plus(B.CreateSub(Last, First), 1);
-  Value *Team = Threads ? static_cast<Value *>(B.getInt32(Threads))
-                        : Runtime(omp::OMPRTL_omp_get_max_threads, {});
+  Value *Team = teamSize();
   Value *Size = Granule;
   if (P.IsPipelined) {
     Team = W.least(Team, B.getInt32(MaxTrailingThreads));
@@ -164,7 +174,6 @@ void PlanEmitter::emitParallel(const Plan &P, Value *First, Value *Last,
   };
   W.when(B.CreateAnd(IsLarge, B.CreateICmpSGT(Count, Granule)), Fork,
          [&] { B.CreateCall(Part, Arguments); });
-  B.CreateStore(OldErrno, Errno);
 }
 
 } // namespace polly::nest

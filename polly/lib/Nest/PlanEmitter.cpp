@@ -241,6 +241,13 @@ void PlanEmitter::emitTiles(const Plan &P, Value *First, Value *Last) {
   if (P.Granule) {
     Value *Count = B.CreateSub(Last, First);
     Value *Tiles = W.plus(B.CreateUDiv(Count, Size), 1);
+    if (P.IsParallel) {
+      Value *Team = B.CreateSelect(W.holds(P.ParallelWork),
+                                   B.CreateSExt(teamSize(), B.getInt64Ty()),
+                                   W.constant(1));
+      Tiles =
+          B.CreateMul(W.plus(B.CreateUDiv(W.plus(Tiles, -1), Team), 1), Team);
+    }
     Value *Even =
         B.CreateUDiv(B.CreateUDiv(Count, Tiles), W.constant(P.Granule));
     Size = W.least(Size, B.CreateMul(W.plus(Even, 1), W.constant(P.Granule)));
@@ -311,7 +318,12 @@ SmallVector<Value *, 2> PlanEmitter::run(const Plan &P) {
     Code.DomainError = W.variable(B.getInt8Ty());
     B.CreateStore(B.getInt8(0), Code.DomainError);
   }
-  emit(P);
+  bool IsParallel = false;
+  P.forEach([&](const Plan &Node) { IsParallel |= Node.IsParallel; });
+  if (IsParallel)
+    keepingErrno([&] { emit(P); });
+  else
+    emit(P);
   if (Code.DomainError)
     W.when(B.CreateIsNotNull(W.load(Code.DomainError)), [&] {
       B.Insert((*Root)->clone())

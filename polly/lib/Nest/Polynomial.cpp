@@ -23,7 +23,7 @@ using namespace llvm;
 namespace polly::nest {
 
 static constexpr unsigned FactorBits = 16;
-static constexpr unsigned MaxDegree = 4;
+static constexpr unsigned MaxDegree = 4, MaxTerms = 32;
 
 static uint64_t pack(ArrayRef<Symbol> Sorted) {
   uint64_t Monomial = 0;
@@ -61,7 +61,7 @@ void Polynomial::add(Term T) {
     It = Terms.insert(It, {T.Monomial, 0});
   // Without INT64_MIN, every coefficient can be negated.
   if (AddOverflow(It->Coefficient, T.Coefficient, It->Coefficient) ||
-      It->Coefficient == INT64_MIN)
+      It->Coefficient == INT64_MIN || Terms.size() > MaxTerms)
     Valid = false;
   if (It->Coefficient == 0 || !Valid)
     Terms.erase(It);

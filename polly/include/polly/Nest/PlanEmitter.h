@@ -70,6 +70,9 @@ private:
   void emitParallel(const Plan &P, llvm::Value *First, llvm::Value *Last,
                     llvm::Value *Granule, RangeUser Share);
 
+  llvm::Value *teamSize();
+  /// The runtime sets errno when it starts.
+  void keepingErrno(llvm::function_ref<void()> Body);
   /// In a pipeline, runs \p Step, which goes up to \p Last along the trailing
   /// plan \p P, once the tile before has got that far. Otherwise just runs it.
   void inTurn(const Plan &P, llvm::Value *Last,

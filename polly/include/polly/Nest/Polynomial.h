@@ -54,9 +54,9 @@ inline Symbol primed(Symbol S) {
   return isCounter(S) ? makeSymbol(SymbolKind::Primed, numberOf(S)) : S;
 }
 
-/// A polynomial of degree at most four with 64-bit coefficients. Arithmetic
-/// that leaves this range gives an invalid polynomial, as does any arithmetic
-/// on one.
+/// A polynomial of up to 32 terms of degree four, with 64-bit coefficients.
+/// Arithmetic that leaves this range gives an invalid polynomial, as does any
+/// arithmetic on one.
 class Polynomial {
 public:
   struct Term {
@@ -76,6 +76,8 @@ public:
 
   Polynomial(int64_t Constant = 0) { add({0, Constant}); }
   Polynomial(Symbol S) { add({uint64_t(S), 1}); }
+
+  static Polynomial invalid() { return INT64_MIN; }
 
   /// The terms, lowest degree first.
   const llvm::SmallVectorImpl<Term> &terms() const { return Terms; }
