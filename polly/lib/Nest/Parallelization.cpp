@@ -20,7 +20,7 @@ using namespace llvm;
 namespace polly::nest {
 
 /// The cycles of work that repay waking the threads.
-static constexpr double MinParallelCycles = 60000;
+static constexpr double MinParallelCycles = 200000;
 
 /// Marks the outermost loops and tiles of \p P whose steps are independent.
 const Plan &Planner::parallelize(const Plan &P, unsigned Depth) {
