@@ -20,7 +20,9 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/IPO/OffloadArrays.h"
 #include "llvm/Transforms/IPO/OpenMPTransferOpt.h"
+#include "llvm/Transforms/IPO/SYCLDevice.h"
 #include "llvm/Transforms/IPO/SYCLWorkItemLoops.h"
+#include "llvm/Transforms/Scalar/SYCLLoopFusion.h"
 
 using namespace llvm;
 using namespace polly;
@@ -71,6 +73,19 @@ ArrayRef<PassEntry> polly::getPassList() {
           "polly-mark-finished",
           "Mark the nests that full LTO need not look at again", isEnabled,
           plain<MarkFinishedLoopsPass>),
+      pass<ModulePassManager>("sycl-prepare-kernels",
+                              "Give SYCL kernels their code, and shield FPGA "
+                              "requests",
+                              always, plain<SYCLPrepareKernelsPass>),
+      pass<ModulePassManager>("sycl-lower-library",
+                              "Lower library calls in SYCL device code", always,
+                              plain<SYCLLowerLibraryPass>),
+      pass<FunctionPassManager>("sycl-loop-fusion",
+                                "Fuse the loops that loop_fuse asks to", always,
+                                plain<SYCLLoopFusionPass>),
+      pass<FunctionPassManager>("sycl-unroll",
+                                "Unroll the loops that a pragma asks to",
+                                always, plain<SYCLUnrollPass>),
   };
   return Passes;
 }
