@@ -25,7 +25,9 @@ def ninja(folder: Path, jobs: int, *targets: str) -> None:
         "CCACHE_DIR": str(CACHE / "ccache"),
         "CCACHE_BASEDIR": str(BUILD.parent),
         "CCACHE_DEPEND": "1",
-        "CCACHE_SLOPPINESS": "locale",
+        # A comment in clang's Preprocessor.h says __TIME__, which would keep all
+        # that includes it out of the cache. -Werror=date-time forbids real uses.
+        "CCACHE_SLOPPINESS": "locale,time_macros",
     }
     command = ["ninja", f"-j{jobs}", "-k20", *targets]
     if subprocess.call(command, cwd=folder, env=environment):
