@@ -69,7 +69,9 @@ def read_ninja_file(home: Path) -> Plan:
     def words(values: dict[str, str], *names: str) -> list[str]:
         text = " ".join(values.get(name, "") for name in names)
         # shlex keeps the backslash of "\$ORIGIN", which a shell would drop.
-        return list(map(relative, shlex.split(unescape(text).replace("\\$", "$"))))
+        text = unescape(text).replace("\\$", "$")
+        # Upstream leaves some paths unquoted, so home goes before splitting too.
+        return list(map(relative, shlex.split(relative(text))))
 
     plan = Plan()
     flag_sets: dict[tuple[str, ...], str] = {}
