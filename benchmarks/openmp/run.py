@@ -36,16 +36,13 @@ def executable(source: str, variant: str) -> Path:
 
 def stock_flags() -> list[str]:
     """Link to Debian's libomptarget, which its clang package does not include."""
-    root = packages.debian(
-        *map(upstream.pinned, ["liboffload-{}", "liboffload-{}-dev"])
-    )
-    folders = [
-        root / f"usr/lib/llvm-{upstream.MAJOR}/lib",
-        upstream.stock() / "lib",
-        TOOLCHAIN / "lib",
-    ]
+    names = ["liboffload-{}", "liboffload-{}-dev"]
+    root = packages.debian(*map(upstream.pinned, names))
+    stock = upstream.stock() / "lib"
+    folders = [root / f"usr/lib/llvm-{upstream.MAJOR}/lib", stock, TOOLCHAIN / "lib"]
     search = [flag for path in folders for flag in (f"-L{path}", f"-Wl,-rpath,{path}")]
-    return [*search, "-Wl,--disable-new-dtags"]
+    # It looks for libLLVM only beside itself, so the program has to load that.
+    return [*search, "-Wl,--no-as-needed", f"-l:libLLVM.so.{upstream.SO_VERSION}"]
 
 
 def build(source: str, variant: str, target: str) -> None:
