@@ -145,6 +145,9 @@ void driver::sycl::addCompileArgs(const ToolChain &TC, const JobAction &JA,
     CmdArgs.push_back("-D__SYCL_TARGET_FPGA__");
   // These would call into compiler-rt and the host's C library.
   CmdArgs.append({"-complex-range=improved", "-U_FORTIFY_SOURCE"});
+  // The device emits no host code, so it would find much unused. The host's
+  // compilation gives the true warnings.
+  CmdArgs.append({"-Wno-unused-variable", "-Wno-unused-function"});
 }
 
 void driver::sycl::addLinkArgs(const Driver &D, const ArgList &Args,
