@@ -24,6 +24,14 @@ FUSE() pointers(int *a, int *b, int *c, int n) {
   LOOP(i) c[i] = b[i]; // expected-remark {{unless their arrays overlap at run time}}
 }
 
+void captured(int *a, int *b, int *c, int n) {
+  launch<struct Captured>([=]() [[intel::loop_fuse]] {
+    LOOP(i) a[i] = i;
+    LOOP(i) b[i] = a[i]; // expected-remark {{unless their arrays overlap at run time}}
+    LOOP(i) c[i] = b[i]; // expected-remark {{unless their arrays overlap at run time}}
+  });
+}
+
 void restricted(int *a, int *b, int n) {
   launch<struct Restricted>([=]() [[intel::loop_fuse, intel::kernel_args_restrict]] {
     LOOP(i) a[i] = i;
@@ -46,6 +54,12 @@ FUSE(2) inner(int (*a)[8], int n) {
   LOOP(i) for (int j = 0; j < 8; ++j) a[i][j] = j;
   LOOP(i) // expected-remark {{loop fused}}
     for (int j = 0; j < 8; ++j) a[i][j] *= 2; // expected-remark {{loop fused}}
+}
+
+FUSE(2) flat(int *a, int n) {
+  LOOP(i) LOOP(j) a[i * n + j] = j;
+  LOOP(i) // expected-remark {{loop fused}}
+    LOOP(j) a[i * n + j] *= 2; // expected-remark {{loop fused}}
 }
 
 FUSE() backwards(int *a, int n) {

@@ -20,12 +20,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "SYCLFusionDependences.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Frontend/SYCL/FPGAAttributes.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace llvm::sycl;
@@ -141,10 +143,49 @@ bool sycl::mayConflict(const Instruction &I, ArrayRef<Instruction *> Others,
   });
 }
 
-/// Rewrites zext(smax(0, N)), the trip count of `for (i = 0; i < N; ++i)`, for
-/// a loop that is known to run.
-static const SCEV *assumePositive(const SCEV *Count, Type *Ty,
+/// Sign-extends the subscript \p V to \p Ty, term by term. Overflow would make
+/// the access undefined, which ScalarEvolution cannot assume of \p V alone.
+static const SCEV *getSubscript(Value *V, Type *Ty, ScalarEvolution &SE) {
+  if (auto *Extension = dyn_cast<SExtInst>(V))
+    return getSubscript(Extension->getOperand(0), Ty, SE);
+  auto *Op = dyn_cast<OverflowingBinaryOperator>(V);
+  if (!Op || !Op->hasNoSignedWrap() ||
+      !is_contained<unsigned>(
+          {Instruction::Add, Instruction::Sub, Instruction::Mul},
+          Op->getOpcode()))
+    return SE.getTruncateOrSignExtend(SE.getSCEV(V), Ty);
+  const SCEV *Left = getSubscript(Op->getOperand(0), Ty, SE);
+  const SCEV *Right = getSubscript(Op->getOperand(1), Ty, SE);
+  if (Op->getOpcode() == Instruction::Mul)
+    return SE.getMulExpr(Left, Right);
+  return Op->getOpcode() == Instruction::Add ? SE.getAddExpr(Left, Right)
+                                             : SE.getMinusSCEV(Left, Right);
+}
+
+static const SCEV *getAddress(Value *Pointer, ScalarEvolution &SE) {
+  auto *GEP = dyn_cast<GetElementPtrInst>(Pointer);
+  Type *Ty = SE.getEffectiveSCEVType(Pointer->getType());
+  SmallMapVector<Value *, APInt, 4> Strides;
+  APInt Offset(Ty->getIntegerBitWidth(), 0);
+  if (!GEP || !GEP->collectOffset(GEP->getDataLayout(), Offset.getBitWidth(),
+                                  Strides, Offset))
+    return SE.getSCEV(Pointer);
+  const SCEV *Address = SE.getAddExpr(getAddress(GEP->getPointerOperand(), SE),
+                                      SE.getConstant(Offset));
+  for (const auto &[Subscript, Stride] : Strides)
+    Address =
+        SE.getAddExpr(Address, SE.getMulExpr(getSubscript(Subscript, Ty, SE),
+                                             SE.getConstant(Stride)));
+  return Address;
+}
+
+/// Extends the trip count of \p L, which is known to run, to \p Ty. That of
+/// `for (i = 0; i < N; ++i)` becomes sext(N), which is how subscripts have N.
+static const SCEV *assumePositive(const SCEV *Count, const Loop &L, Type *Ty,
                                   ScalarEvolution &SE) {
+  if (SE.isLoopEntryGuardedByCond(&L, ICmpInst::ICMP_SGT, Count,
+                                  SE.getZero(Count->getType())))
+    return SE.getNoopOrSignExtend(Count, Ty);
   if (const auto *Extended = dyn_cast<SCEVZeroExtendExpr>(Count))
     Count = Extended->getOperand();
   const auto *Max = dyn_cast<SCEVSMaxExpr>(Count);
@@ -164,7 +205,7 @@ const SCEV *RangeBuilder::getLastIteration(const Access &A, const Loop &L) {
   if (L.getExitingBlock() != Header || L.isLoopLatch(Header) ||
       A.Inst->getParent() == Header)
     return SE.getNoopOrZeroExtend(Count, Ty);
-  Positive.push_back(assumePositive(Count, Ty, SE));
+  Positive.push_back(assumePositive(Count, L, Ty, SE));
   return SE.getMinusSCEV(Positive.back(), SE.getOne(Ty));
 }
 
@@ -210,7 +251,7 @@ std::optional<AddressRange> RangeBuilder::getIterationRange(const Access &A,
   LocationSize Size = A.Location.Size;
   if (!Size.hasValue() || Size.isScalable())
     return std::nullopt;
-  const SCEV *Begin = SE.getSCEV(const_cast<Value *>(A.Location.Ptr));
+  const SCEV *Begin = getAddress(const_cast<Value *>(A.Location.Ptr), SE);
   const SCEV *Bytes = SE.getConstant(SE.getEffectiveSCEVType(Begin->getType()),
                                      Size.getValue().getFixedValue());
   std::optional<AddressRange> Range{{Begin, SE.getAddExpr(Begin, Bytes)}};

@@ -28,6 +28,7 @@
 
 #include "llvm/Transforms/Scalar/SYCLLoopFusion.h"
 #include "SYCLFusionDependences.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -269,6 +270,30 @@ void Fusion::apply() {
     BB->eraseFromParent();
 }
 
+/// Hoists what it can of the code between the loops of \p Run to \p Before. The
+/// addresses of later loops' arrays are loaded there, and the guard needs them.
+static void hoistReads(ArrayRef<BasicBlock *> Run, const Loop *Parent,
+                       Instruction *Before, const LoopInfo &LI, AAResults &AA,
+                       ScalarEvolution &SE) {
+  SmallSetVector<Instruction *, 32> Passed;
+  auto IsPassed = [&](Value *V) {
+    return Passed.contains(dyn_cast<Instruction>(V));
+  };
+  for (Instruction *I : instructionsOf(Run)) {
+    const Loop *L = LI.getLoopFor(I->getParent());
+    // What follows may never be reached.
+    if (!isReorderable(*I) ||
+        (L != Parent && !SE.hasLoopInvariantBackedgeTakenCount(L)))
+      return;
+    if (L != Parent || I->isTerminator() || I->mayWriteToMemory() ||
+        any_of(I->operand_values(), IsPassed) ||
+        mayConflict(*I, Passed.getArrayRef(), AA))
+      Passed.insert(I);
+    else
+      I->moveBefore(Before->getIterator());
+  }
+}
+
 /// Copies the run of loops that starts with \p First, and returns the branch
 /// that chooses between the two. It takes the original until checks are added.
 BranchInst *FunctionFuser::addFallback(Loop &First) {
@@ -284,6 +309,9 @@ BranchInst *FunctionFuser::addFallback(Loop &First) {
     Last = Next;
   }
   BasicBlock *Choice = First.getLoopPreheader();
+  hoistReads(Run, First.getParentLoop(), Choice->getTerminator(), getLoops(),
+             FAM.getResult<AAManager>(F),
+             FAM.getResult<ScalarEvolutionAnalysis>(F));
   BasicBlock *Entry = SplitBlock(Choice, Choice->getTerminator());
   BasicBlock *Exit = Last->getExitBlock();
   SplitBlock(Exit, Exit->begin());
