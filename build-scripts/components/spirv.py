@@ -29,5 +29,9 @@ COMPONENT = Component(
     binaries=["llvm-spirv"],
     install=install,
     configure_tests=configure_tests,
-    upstream_tests=["clang/test/SemaSYCL", "clang/test/CodeGenSYCL", "llvm/test/CodeGen/SPIRV"],
+    upstream_tests=[
+        "clang/test/SemaSYCL",
+        "clang/test/CodeGenSYCL",
+        "llvm/test/CodeGen/SPIRV",
+    ],
 )

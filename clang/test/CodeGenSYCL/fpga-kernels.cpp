@@ -17,7 +17,7 @@ struct Lambda; struct Caller; struct Wrapped; struct Restrict;
 namespace sycl {
 template <class K> void call(const K &kernel) { kernel(); }
 template <class K> [[clang::sycl_kernel_entry_point(Wrapped)]] void wrap(K kernel) { call(kernel); }
-}
+} // namespace sycl
 
 void host(int *p, int *q) {
   // CHECK-DAG: spir_kernel void @_ZTS6Lambda({{.*}} !loop_fuse ![[LAMBDA:[0-9]+]]

@@ -49,7 +49,7 @@ void forbidden(Base *b, void (*pointer)(), int *p) {
 
 namespace library {
 [[clang::sycl_external]] void exported() { throw 1; } // expected-error {{cannot use exceptions}}
-}
+} // namespace library
 
 constexpr int factorial(int n) { return n ? n * factorial(n - 1) : 1; }
 [[clang::sycl_external]] void elsewhere();

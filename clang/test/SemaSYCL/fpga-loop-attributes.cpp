@@ -21,7 +21,7 @@ void accepted(int *p, Holder h) {
 
   // A constant needs no capture.
   constexpr int N = 4;
-  [] { [[intel::ivdep(N)]] for (;;); [[intel::numbanks(N)]] int b[N]; };
+  [] { [[intel::ivdep(N)]] for (;;) {} [[intel::numbanks(N)]] int b[N]; };
 }
 
 void refused(int *p, int n) { // expected-note {{declared here}}
@@ -62,7 +62,7 @@ void refused(int *p, int n) { // expected-note {{declared here}}
 
 template <int N, class T> void dependent(T array) {
   constexpr int M = N;
-  [] { [[intel::initiation_interval(M)]] for (;;); }(); // expected-error {{between 1 and}} expected-note {{while substituting}}
+  [] { [[intel::initiation_interval(M)]] for (;;) {} }(); // expected-error {{between 1 and}} expected-note {{while substituting}}
   [[intel::ivdep(array, N + 2)]] for (;;);
 }
 template void dependent<1>(int *);

@@ -54,7 +54,9 @@ def function(rng, number):
     arrays = rng.choice(["a", "ab", "abc", ["a", "local"]])
     outer, inner = rng.randrange(4), rng.randrange(4)
     nested = rng.random() < 0.4
-    form = rng.choice(["i * 8 + j", "i * n + j", "j"] if nested else ["i", "2 * i", "-i"])
+    form = rng.choice(
+        ["i * 8 + j", "i * n + j", "j"] if nested else ["i", "2 * i", "-i"]
+    )
     form = f"16 + {form}"
     body = []
     for _ in range(rng.randint(2, 4)):

@@ -38,4 +38,6 @@ while at < len(words):
     operands = cut(opcode, words[at + 1 : at + size])
     result.extend([len(operands) + 1 << 16 | opcode, *operands])
     at += size
-sys.exit(subprocess.run(["spirv-val", "-"], input=result.tobytes(), check=False).returncode)
+sys.exit(
+    subprocess.run(["spirv-val", "-"], input=result.tobytes(), check=False).returncode
+)

@@ -255,7 +255,8 @@ std::optional<AddressRange> RangeBuilder::getIterationRange(const Access &A,
   const SCEV *Bytes = SE.getConstant(SE.getEffectiveSCEVType(Begin->getType()),
                                      Size.getValue().getFixedValue());
   std::optional<AddressRange> Range{{Begin, SE.getAddExpr(Begin, Bytes)}};
-  for (const Loop *Inner : reverse(L.getLoopsInPreorder()))
+  SmallVector<const Loop *, 4> Nest = L.getLoopsInPreorder();
+  for (const Loop *Inner : reverse(Nest))
     if (Range && Inner != &L && Inner->contains(A.Inst))
       Range = widen(*Range, A, *Inner);
   return Range;
