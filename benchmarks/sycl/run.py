@@ -42,7 +42,9 @@ def children_cpu_time() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def median_time(clock: Callable[[], float], runs: int, work: Callable[[], object]) -> float:
+def median_time(
+    clock: Callable[[], float], runs: int, work: Callable[[], object]
+) -> float:
     times = []
     for _ in range(runs):
         start = clock()
@@ -76,7 +78,9 @@ def compare(ours: Compiler, peer: Compiler | None) -> None:
     peer_seconds, peer_checksums = measure(peer) if peer else ({}, {})
     for name, checksum in peer_checksums.items():
         if not math.isclose(checksum, checksums[name], rel_tol=1e-4):
-            raise SystemExit(f"{name}: the checksums {checksums[name]} and {checksum} differ")
+            raise SystemExit(
+                f"{name}: the checksums {checksums[name]} and {checksum} differ"
+            )
     print(f"{'':24}{'Conure, ms':>12}{'icpx, ms':>12}{'speed-up':>10}")
     for name, mine in seconds.items():
         theirs = peer_seconds.get(name, math.nan)

@@ -147,7 +147,7 @@ void *instance_of_global(const void *variable, size_t size, size_t alignment) {
 
 using namespace sycl::detail;
 
-bool __sycl_prefers_work_groups(item_function) noexcept { return false; }
+bool __sycl_prefers_work_groups(item_function, int) noexcept { return false; }
 
 void __sycl_run_work_group(item_function item, const void *group, size_t z,
                            size_t y, size_t x) {

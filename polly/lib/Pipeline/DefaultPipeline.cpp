@@ -55,9 +55,6 @@ static bool isPreLink(Phase P) {
 }
 
 static constexpr Stage Stages[] = {
-    {Point::BeforeVectorizer,
-     [](OptimizationLevel L, Phase) { return L != OptimizationLevel::O0; },
-     "sycl-work-item-loops"},
     {Point::Start, isO2OrO3, "openmp-summarize-kernels,openmp-prune-attach"},
     // Not at link time, so that -fno-openmp-transfer-opt holds for each file.
     {Point::BeforeVectorizer,
@@ -86,6 +83,11 @@ static constexpr Stage Stages[] = {
        return isO2OrO3(L) && P != Phase::ThinLTOPreLink;
      },
      "polly-nest"},
+    {Point::BeforeVectorizer,
+     [](OptimizationLevel L, Phase P) {
+       return L != OptimizationLevel::O0 && P != Phase::ThinLTOPreLink;
+     },
+     "sycl-work-item-loops"},
     {Point::BeforeVectorizer,
      [](OptimizationLevel L, Phase P) {
        return isO2OrO3(L) && P == Phase::FullLTOPreLink;

@@ -69,13 +69,17 @@ class Kernel:
             return f"if ({value} & 2) {arms[0]}{tail}"
         if kind == "for":
             i = f"i{depth}"
-            body = self.block(uniform, [*counters, i] if uniform else counters, depth, True)
+            body = self.block(
+                uniform, [*counters, i] if uniform else counters, depth, True
+            )
             return f"for (size_t {i} = 0, n = {value} % 5; {i} < n; ++{i}) {body}"
         if kind == "rare":
             choices = [f"own[{other} % 3] += {mine};", f"out[me] += {other};"]
             if can_leave:
-                choices += [f"if ({self.value(together, counters)} & 1) {jump};"
-                            for jump in ("break", "continue")]
+                choices += [
+                    f"if ({self.value(together, counters)} & 1) {jump};"
+                    for jump in ("break", "continue")
+                ]
             if self.grouped and together:
                 choices += [
                     f"{mine} += rotate(it, &ring[0], {other});",

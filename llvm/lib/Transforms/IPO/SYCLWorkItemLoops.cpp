@@ -18,8 +18,8 @@
 ///
 /// The kernel's own loops go outside those over the work-items if that looks
 /// vectorizable. A kernel over a plain range asks
-/// __sycl_prefers_work_groups(Item) whether this is so for it, and if so runs
-/// its rows as work-groups.
+/// __sycl_prefers_work_groups(Item, Dims) whether this is so for it, and if so
+/// runs its rows as work-groups.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -233,6 +233,18 @@ static void callLoops(CallInst &Run, const GroupFunction &Group,
   B.CreateCall(Loops, Args)->setCallingConv(Loops->getCallingConv());
 }
 
+/// Whether Polly has rewritten the plain loops over a range with several
+/// dimensions. It reuses values between rows, which work-groups would not.
+static bool isTiledByPolly(const CallInst &Question) {
+  const auto *Dims = dyn_cast<ConstantInt>(Question.getArgOperand(1));
+  return Dims && !Dims->isOne() &&
+         any_of(instructions(Question.getFunction()), [](const Instruction &I) {
+           const auto *Call = dyn_cast<CallInst>(&I);
+           return Call &&
+                  Call->getCalledOperand()->getName().ends_with(".polly");
+         });
+}
+
 static SmallVector<CallInst *> findCalls(Module &M, StringRef Name) {
   SmallVector<CallInst *> Calls;
   if (Function *Callee = M.getFunction(Name))
@@ -262,7 +274,8 @@ PreservedAnalyses SYCLWorkItemLoopsPass::run(Module &M,
   for (CallInst *Question : findCalls(M, "__sycl_prefers_work_groups")) {
     Askers.insert(Question->getFunction());
     Question->replaceAllUsesWith(ConstantInt::get(
-        Question->getType(), GroupFor(*Question).Interchanged));
+        Question->getType(),
+        !isTiledByPolly(*Question) && GroupFor(*Question).Interchanged));
     Question->eraseFromParent();
   }
   for (Function *Asker : Askers)

@@ -3,7 +3,7 @@
 ; RUN: FileCheck %s --check-prefix=REMARK < %t
 
 declare void @__sycl_run_work_group(ptr, ptr, i64, i64, i64)
-declare i1 @__sycl_prefers_work_groups(ptr)
+declare i1 @__sycl_prefers_work_groups(ptr, i32)
 declare void @__sycl_barrier() convergent nounwind
 declare void @elsewhere()
 
@@ -28,14 +28,14 @@ define void @run(ptr %group, i64 %n) {
 ; CHECK-LABEL: define i1 @groups_for_columns(
 ; CHECK-NEXT:  ret i1 true
 define i1 @groups_for_columns() {
-  %answer = call i1 @__sycl_prefers_work_groups(ptr @sum_column)
+  %answer = call i1 @__sycl_prefers_work_groups(ptr @sum_column, i32 1)
   ret i1 %answer
 }
 
 ; CHECK-LABEL: define i1 @groups_for_rows(
 ; CHECK-NEXT:  ret i1 false
 define i1 @groups_for_rows() {
-  %answer = call i1 @__sycl_prefers_work_groups(ptr @sum_row)
+  %answer = call i1 @__sycl_prefers_work_groups(ptr @sum_row, i32 1)
   ret i1 %answer
 }
 

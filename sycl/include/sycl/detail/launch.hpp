@@ -147,7 +147,7 @@ void run_range(const void *object, const launch_shape &shape,
   const auto extent = shape.count.to<range<Dims>>();
 #ifdef __OPTIMIZE__
   using row = row_of_items<Dims, Kernel>;
-  if (__sycl_prefers_work_groups(row::run_item))
+  if (__sycl_prefers_work_groups(row::run_item, Dims))
     return row{kernel, extent, {}}.run(begin, end);
 #endif
   for_each_index<Dims>(begin, end, [&](const id<Dims> &index) {

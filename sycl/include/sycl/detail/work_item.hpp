@@ -41,7 +41,8 @@ SYCL_API void __sycl_run_work_group(sycl::detail::item_function item,
                                     std::size_t);
 /// False unless the optimiser finds that it pays to group the work-items.
 SYCL_API __attribute__((const)) bool
-__sycl_prefers_work_groups(sycl::detail::item_function item) noexcept;
+__sycl_prefers_work_groups(sycl::detail::item_function item,
+                           int dimensions) noexcept;
 SYCL_API __attribute__((convergent)) void __sycl_barrier() noexcept;
 SYCL_API __attribute__((const)) char *__sycl_local_memory() noexcept;
 }
