@@ -34,6 +34,13 @@ static void append(const Driver &D, InputArgList &Args, options::ID ID,
   Args.append(A);
 }
 
+/// A comma-separated option owns its values, and frees them with delete[].
+static const char *copyForArg(StringRef Value) {
+  char *Copy = new char[Value.size() + 1]();
+  llvm::copy(Value, Copy);
+  return Copy;
+}
+
 static auto getBackEndArgs(const ArgList &Args) {
   return Args.filtered(options::OPT_Xs, options::OPT_Xs_separate,
                        options::OPT_fsycl_link, options::OPT_fsycl_link_EQ);
@@ -104,6 +111,12 @@ void driver::sycl::expandArgs(const Driver &D, InputArgList &Args) {
   if (!Triples.empty())
     append(D, Args, options::OPT_offload_targets_EQ, Triples.getArrayRef());
 
+  // The SYCL tool chain keeps every sanitizer from the device but a lone
+  // "address", which SPIR-V then refuses. Named twice, it is the host's alone.
+  for (Arg *A : Args.filtered(options::OPT_fsanitize_EQ))
+    if (A->getNumValues() == 1 && A->containsValue("address"))
+      A->getValues().push_back(copyForArg("address"));
+
   // The built-in devices run the host's compilation of each kernel.
   if (!Args.hasArgNoClaim(options::OPT_O_Group))
     append(D, Args, options::OPT_O, StringRef("2"));
@@ -143,6 +156,9 @@ void driver::sycl::addCompileArgs(const ToolChain &TC, const JobAction &JA,
     return;
   if (llvm::fpga::isFPGA(TC.getTriple()))
     CmdArgs.push_back("-D__SYCL_TARGET_FPGA__");
+  // On PoCL 7.1, unoptimized kernels with barriers have given wrong results.
+  else if (Args.hasArg(options::OPT_O0) && !TC.getDriver().offloadDeviceOnly())
+    CmdArgs.push_back("-O1");
   // These would call into compiler-rt and the host's C library.
   CmdArgs.append({"-complex-range=improved", "-U_FORTIFY_SOURCE"});
   // The device emits no host code, so it would find much unused. The host's

@@ -24,6 +24,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -231,6 +232,29 @@ static void eraseUnused(Module &M) {
   GlobalDCEPass().run(M, Unused);
 }
 
+/// OpenCL C has local variables only in kernels, and PoCL gives a work-group
+/// its own copy of one only there. So inline each function that uses \p Local.
+static void moveUsesIntoKernels(GlobalVariable &Local) {
+  SmallPtrSet<Function *, 8> Inlined;
+  while (true) {
+    convertUsersOfConstantsToInstructions(&Local);
+    auto Pending = find_if(Local.users(), [&](User *U) {
+      auto *I = dyn_cast<Instruction>(U);
+      return I && !isKernel(*I->getFunction()) &&
+             !Inlined.contains(I->getFunction());
+    });
+    if (Pending == Local.user_end())
+      return;
+    Function *F = cast<Instruction>(*Pending)->getFunction();
+    Inlined.insert(F);
+    for (User *U : to_vector(F->users()))
+      if (auto *Call = dyn_cast<CallBase>(U)) {
+        InlineFunctionInfo Info;
+        InlineFunction(*Call, Info);
+      }
+  }
+}
+
 void sycl::trimDeviceImage(Module &M) {
   for (Function &F : M)
     if (!F.isDeclaration())
@@ -256,5 +280,9 @@ void sycl::trimDeviceImage(Module &M) {
           DS_Warning));
     abandonKernelsThatReach(F);
   }
+  constexpr unsigned LocalSpace = 3;
+  for (GlobalVariable &GV : M.globals())
+    if (GV.getAddressSpace() == LocalSpace)
+      moveUsesIntoKernels(GV);
   eraseUnused(M);
 }
