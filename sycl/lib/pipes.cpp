@@ -21,6 +21,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <thread>
 
 namespace sycl::detail {
@@ -41,8 +42,9 @@ struct transfer {
 } // namespace
 
 struct fifo_state {
-  const char *name;
+  std::string name;
   size_t word_size;
+  bool host_reads = false;
   std::list<fifo_state *>::iterator position;
 
   /// A ring that grows as needed. Its number of slots is a power of two.
@@ -92,11 +94,21 @@ std::list<fifo_state *> &all_pipes() {
   return all;
 }
 
-fifo_state &state_of(fifo &pipe) {
-  if (!pipe.state) {
-    pipe.state = new fifo_state{pipe.name, pipe.word_size};
-    pipe.state->position = all_pipes().insert(all_pipes().end(), pipe.state);
+void open(fifo &pipe) {
+  static auto &by_key =
+      *new std::map<std::pair<std::string, size_t>, fifo_state *>;
+  fifo_state *&state =
+      pipe.key ? by_key[{pipe.key, pipe.word_size}] : pipe.state;
+  if (!state) {
+    state = new fifo_state{pipe.name, pipe.word_size};
+    state->position = all_pipes().insert(all_pipes().end(), state);
   }
+  pipe.state = state;
+}
+
+fifo_state &state_of(fifo &pipe) {
+  if (!pipe.state)
+    open(pipe);
   return *pipe.state;
 }
 
@@ -151,12 +163,12 @@ bool fifo_read(fifo &pipe, void *word, bool blocking, const queue *host) {
 bool fifo_write(fifo &pipe, const void *word, bool blocking,
                 const queue *host) {
   emulator_task *task = calling_task(host);
-  size_t limit = std::max<size_t>(pipe.capacity, 1);
-  if (blocking && (host || pipe.host_reads))
-    limit = std::max(limit, host_buffer_bytes / pipe.word_size);
-
   scheduler_lock lock(scheduler_mutex);
   fifo_state &state = state_of(pipe);
+  size_t limit = std::max<size_t>(pipe.capacity, 1);
+  if (blocking && (host || state.host_reads))
+    limit = std::max(limit, host_buffer_bytes / pipe.word_size);
+
   if (state.waiting && !state.waiting->is_write) {
     std::memcpy(state.waiting->word, word, state.word_size);
     state.release_first_waiting();
@@ -167,6 +179,11 @@ bool fifo_write(fifo &pipe, const void *word, bool blocking,
                  blocking);
   state.push(word);
   return true;
+}
+
+bool fifo_connect_to_host(fifo &pipe) {
+  const scheduler_lock lock(scheduler_mutex);
+  return state_of(pipe).host_reads = true;
 }
 
 void fifo_destroy(fifo &pipe) {
@@ -183,7 +200,7 @@ std::string describe_blocked_pipes() {
                            : "\n  the host";
       lines += stuck->is_write ? " waits to write to full pipe "
                                : " waits to read from empty pipe ";
-      lines += readable_name(pipe->name);
+      lines += readable_name(pipe->name.c_str());
     }
   }
   return lines;

@@ -26,8 +26,9 @@ struct fifo {
   const char *name;
   size_t word_size;
   size_t capacity;
-  /// Whether the host reads the pipe, and so buffers what kernels write.
-  bool host_reads;
+  /// Pipes with one key are one pipe, though each library may have its own copy
+  /// of this object. Null for a pipe that is shared with none.
+  const char *key;
   fifo_state *state;
 };
 
@@ -37,6 +38,8 @@ SYCL_API bool fifo_read(fifo &pipe, void *word, bool blocking,
                         const queue *host = nullptr);
 SYCL_API bool fifo_write(fifo &pipe, const void *word, bool blocking,
                          const queue *host = nullptr);
+/// Says that the host reads the pipe, and so buffers what kernels write.
+SYCL_API bool fifo_connect_to_host(fifo &pipe);
 SYCL_API void fifo_destroy(fifo &pipe);
 
 /// Runs \p body beside the calling kernel.

@@ -47,7 +47,13 @@ public:
   }
 
 protected:
-  static inline fifo fifo_{stable_name<Name>(), sizeof(T), Capacity, false,
+#ifdef SYCL_LANGUAGE_VERSION
+  static constexpr const char *key = stable_name<Pipe>();
+#else
+  // Without -fsycl, the local types of two files can have one name.
+  static constexpr const char *key = nullptr;
+#endif
+  static inline fifo fifo_{stable_name<Name>(), sizeof(T), Capacity, key,
                            nullptr};
 
 private:
@@ -156,7 +162,7 @@ public:
 
 private:
   // Instantiated, and so run before main, only if the host reads the pipe.
-  static inline const bool host_reads_ = (ends::fifo_.host_reads = true);
+  static inline const bool host_reads_ = fifo_connect_to_host(ends::fifo_);
 
   static T host_read(const queue &q, bool blocking, bool &success) {
     (void)host_reads_;

@@ -111,13 +111,14 @@ private:
   static constexpr const char *name =
       sycl::detail::stable_name<task_sequence>();
 
-  sycl::detail::fifo requests_{
-      name, sizeof(request), capacity<invocation_capacity_key>, false, nullptr};
+  sycl::detail::fifo requests_{name, sizeof(request),
+                               capacity<invocation_capacity_key>, nullptr,
+                               nullptr};
   // Nobody need fetch the results of a function that returns nothing.
   sycl::detail::fifo responses_{
       name, sizeof(response),
       std::is_void_v<Result> ? SIZE_MAX : capacity<response_capacity_key>,
-      false, nullptr};
+      nullptr, nullptr};
   size_t outstanding_ = 0;
 #endif
 };
