@@ -27,7 +27,7 @@ def configure_tests(config: Any) -> None:
 
 
 COMPONENT = Component(
-    needs=["clang"],
+    needs=["spirv"],
     system_packages=["libboost-context1.81-dev", "opencl-c-headers"],
     install=install,
     tests=["sycl/test"],

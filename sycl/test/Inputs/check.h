@@ -71,7 +71,7 @@ template <class T> struct shared_array {
 #define FPGA_TEST(name) TEST_CASE(name, true)
 #define TEST_CASE(name, needs_emulator)                                        \
   void test_##name(sycl::queue &);                                             \
-  test_case register_##name(#name, test_##name, needs_emulator);        \
+  test_case register_##name(#name, test_##name, needs_emulator);               \
   void test_##name([[maybe_unused]] sycl::queue &q)
 #define EXPECT(...) expect((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
 #define EXPECT_THROWS(error, ...)                                              \
