@@ -9,6 +9,7 @@
 #include "CGFPGA.h"
 #include "CodeGenFunction.h"
 #include "clang/AST/FPGAAttr.h"
+#include "clang/AST/StmtSYCL.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/InterleavedRange.h"
@@ -136,6 +137,26 @@ static bool isSameExpression(const llvm::Value *A, const llvm::Value *B) {
                      isSameExpression);
 }
 
+/// The kernel of an entry point has parameters of its own, and attributes still
+/// name the entry point's. If \p Array starts from one, maps it to the
+/// kernel's.
+static void mapEntryParameter(CodeGenFunction &CGF, const Expr *Array,
+                              CodeGenFunction::OMPMapVars &Map) {
+  Array = Array->IgnoreParenImpCasts();
+  while (const auto *Member = dyn_cast<MemberExpr>(Array))
+    Array = Member->getBase()->IgnoreParenImpCasts();
+  const auto *Ref = dyn_cast<DeclRefExpr>(Array);
+  const auto *Param = Ref ? dyn_cast<ParmVarDecl>(Ref->getDecl()) : nullptr;
+  if (!Param || Ref->refersToEnclosingVariableOrCapture())
+    return;
+  if (const auto *Call = dyn_cast_or_null<SYCLKernelCallStmt>(
+          cast<Decl>(Param->getDeclContext())->getBody()))
+    Map.setVarAddr(
+        CGF, Param,
+        CGF.GetAddrOfLocalVar(Call->getOutlinedFunctionDecl()->getParam(
+            Param->getFunctionScopeIndex())));
+}
+
 /// Puts each subscript of \p Array from \p Header on into a new index group.
 static llvm::MDNode *groupSubscripts(CodeGenFunction &CGF, const Expr *Array,
                                      llvm::BasicBlock *Header) {
@@ -143,7 +164,11 @@ static llvm::MDNode *groupSubscripts(CodeGenFunction &CGF, const Expr *Array,
   llvm::IRBuilderBase::InsertPointGuard Guard(CGF.Builder);
   llvm::BasicBlock *Aside = CGF.createBasicBlock("ivdep", CGF.CurFn);
   CGF.Builder.SetInsertPoint(Aside);
+  CodeGenFunction::OMPMapVars Parameters;
+  mapEntryParameter(CGF, Array, Parameters);
+  Parameters.apply(CGF);
   llvm::Value *Base = CGF.EmitLValue(Array).emitRawPointer(CGF);
+  Parameters.restore(CGF);
   const auto *BaseType = Array->getType().getTypePtr();
 
   llvm::LLVMContext &Ctx = CGF.getLLVMContext();

@@ -10,6 +10,12 @@
 
 #include "launch.h"
 
+struct Entry;
+[[clang::sycl_kernel_entry_point(Entry)]] void entry(int *parameter) {
+  // CHECK: getelementptr {{.*}} !llvm.index.group ![[PARAMETER:[0-9]+]]
+  [[intel::ivdep(parameter, 3)]] for (int i = 0; i < 8; ++i) parameter[i] = i;
+}
+
 void host(int *out, int *other) {
   launch<struct Arrays>([=] {
     int local[8][2] = {};
@@ -28,6 +34,7 @@ void host(int *out, int *other) {
   });
 }
 
+// CHECK-DAG: !{!"llvm.loop.parallel_access_indices", ![[PARAMETER]], i32 3}
 // CHECK-DAG: !{!"llvm.loop.ii.count", i32 2}
 // CHECK-DAG: !{!"llvm.loop.parallel_access_indices", ![[LOCAL]], i32 4}
 // CHECK-DAG: !{!"llvm.loop.parallel_access_indices", ![[OUT]]}
