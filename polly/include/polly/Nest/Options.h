@@ -29,11 +29,11 @@ inline constexpr llvm::StringLiteral OptionsAttribute = "polly-options";
 inline constexpr llvm::StringLiteral DisableLoopProperty =
     "llvm.loop.polly.disable";
 
-/// Zero stands for the default, which for a cache is the target's size.
+/// Zero stands for the default.
 struct NestOptions {
   bool Parallel = false;
   unsigned Threads = 0;
-  unsigned L1Bytes = 0, L2Bytes = 0, L3Bytes = 0;
+  unsigned L1Bytes = 0, L2Bytes = 0;
   unsigned long Budget = 0;
 };
 
