@@ -156,9 +156,6 @@ void driver::sycl::addCompileArgs(const ToolChain &TC, const JobAction &JA,
     return;
   if (llvm::fpga::isFPGA(TC.getTriple()))
     CmdArgs.push_back("-D__SYCL_TARGET_FPGA__");
-  // On PoCL 7.1, unoptimized kernels with barriers have given wrong results.
-  else if (Args.hasArg(options::OPT_O0) && !TC.getDriver().offloadDeviceOnly())
-    CmdArgs.push_back("-O1");
   // These would call into compiler-rt and the host's C library.
   CmdArgs.append({"-complex-range=improved", "-U_FORTIFY_SOURCE"});
   // The device emits no host code, so it would find much unused. The host's

@@ -232,8 +232,7 @@ static void eraseUnused(Module &M) {
   GlobalDCEPass().run(M, Unused);
 }
 
-/// OpenCL C has local variables only in kernels, and PoCL gives a work-group
-/// its own copy of one only there. So inline each function that uses \p Local.
+/// Inlines each function that uses \p Local.
 static void moveUsesIntoKernels(GlobalVariable &Local) {
   SmallPtrSet<Function *, 8> Inlined;
   while (true) {
@@ -252,6 +251,43 @@ static void moveUsesIntoKernels(GlobalVariable &Local) {
         InlineFunctionInfo Info;
         InlineFunction(*Call, Info);
       }
+  }
+}
+
+/// The SYCL headers pass the address of local memory from a kernel to its
+/// accessors through a local variable, one for each file. OpenCL C has no such
+/// variables outside kernels, and drivers mishandle them. So hand the value
+/// that each kernel stores straight to the loads.
+static void forwardLocalMemoryAddress(Module &M) {
+  auto IsCarrier = [](const Value *V) {
+    return isa<GlobalVariable>(V) &&
+           V->getName().starts_with("_ZN4sycl6detailL20local_memory_addressE");
+  };
+  for (GlobalVariable &GV : M.globals())
+    if (IsCarrier(&GV))
+      moveUsesIntoKernels(GV);
+
+  for (Function &Kernel : make_filter_range(M, isKernel)) {
+    Value *Address = nullptr;
+    SmallVector<Instruction *> Accesses;
+    for (Instruction &I : instructions(Kernel)) {
+      Value *Pointer = getLoadStorePointerOperand(&I);
+      if (!Pointer || !IsCarrier(Pointer->stripPointerCasts()))
+        continue;
+      Accesses.push_back(&I);
+      if (auto *Store = dyn_cast<StoreInst>(&I))
+        Address = Store->getValueOperand();
+    }
+    for (Instruction *I : Accesses) {
+      Value *Pointer = getLoadStorePointerOperand(I);
+      if (isa<LoadInst>(I))
+        I->replaceAllUsesWith(Address ? Address
+                                      : Constant::getNullValue(I->getType()));
+      I->eraseFromParent();
+      if (auto *Cast = dyn_cast<Instruction>(Pointer);
+          Cast && Cast->use_empty())
+        Cast->eraseFromParent();
+    }
   }
 }
 
@@ -280,9 +316,6 @@ void sycl::trimDeviceImage(Module &M) {
           DS_Warning));
     abandonKernelsThatReach(F);
   }
-  constexpr unsigned LocalSpace = 3;
-  for (GlobalVariable &GV : M.globals())
-    if (GV.getAddressSpace() == LocalSpace)
-      moveUsesIntoKernels(GV);
+  forwardLocalMemoryAddress(M);
   eraseUnused(M);
 }

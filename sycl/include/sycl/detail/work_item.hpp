@@ -61,7 +61,8 @@ inline constexpr int full_fence = 0x10 | 0x100 | 0x200;
 } // namespace spirv
 
 /// An nd_range kernel stores its local memory argument here, where every
-/// local_accessor can find it.
+/// local_accessor can find it. The device linker knows this name, and for
+/// OpenCL replaces the variable by the argument.
 [[clang::loader_uninitialized]] static
     __attribute__((opencl_local)) std::uintptr_t local_memory_address;
 
