@@ -79,7 +79,13 @@ class Analysis:
             (folder / "gen/bin").symlink_to(upstream.stock() / "bin")
             for path in step.outputs:
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            words = (word.replace("@HOME@", str(folder)) for word in step.command)
+            # Debian ships only llvm-tblgen, which does all that the smaller one does.
+            words = (
+                word.replace("/llvm-min-tblgen", "/llvm-tblgen").replace(
+                    "@HOME@", str(folder)
+                )
+                for word in step.command
+            )
             run("sh", "-c", " ".join(x if x == "&&" else shlex.quote(x) for x in words))
             (folder / "src").unlink()
 
