@@ -87,15 +87,20 @@ void detail::fail(errc code, const char *message) {
 
 std::string detail::readable_name(const char *stable_name) {
   // The name is that of the type's typeinfo name, "_ZTS" and the type. A type
-  // that is local to its file has a suffix after a dot.
+  // that is local to its file has a suffix of hex digits after an underscore.
   if (std::strncmp(stable_name, "_ZTS", std::strlen("_ZTS")) != 0)
     return stable_name;
   const char *type = stable_name + std::strlen("_ZTS");
-  const std::string mangled(type, std::strcspn(type, "."));
-  const std::unique_ptr<char, void (*)(void *)> text(
-      abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr),
-      std::free);
-  return text ? text.get() : stable_name;
+  const std::string whole(type);
+  for (const std::string &mangled :
+       {whole, whole.substr(0, whole.rfind('_'))}) {
+    const std::unique_ptr<char, void (*)(void *)> text(
+        abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr),
+        std::free);
+    if (text)
+      return text.get();
+  }
+  return stable_name;
 }
 
 } // namespace sycl

@@ -174,7 +174,18 @@ clang::getSYCLKernelPath(const FunctionDecl *Entry) {
     return Path;
   QualType ObjectType = Entry->getParamDecl(0)->getType().getNonReferenceType();
   const CXXRecordDecl *Object = ObjectType->getAsCXXRecordDecl();
-  if (Object && Object->hasDefinition())
-    findCallOperator(Entry->getBody(), Object, Path, Seen);
+  if (!Object || !Object->hasDefinition() ||
+      !findCallOperator(Entry->getBody(), Object, Path, Seen) ||
+      !isInSYCLNamespace(Path.back()))
+    return Path;
+  // For a reduction, the library's own object holds the user's.
+  const Stmt *Wrapper = Path.back()->getBody();
+  for (const FieldDecl *Field : Object->fields()) {
+    const CXXRecordDecl *Held = Field->getType()->getAsCXXRecordDecl();
+    Seen.clear();
+    if (Held && Held->hasDefinition() &&
+        findCallOperator(Wrapper, Held, Path, Seen))
+      break;
+  }
   return Path;
 }

@@ -27,6 +27,10 @@ bool clang::addUserPipeline(CompilerInstance &CI, PassBuilder &PB,
   if (!PipelinePath.getNumOccurrences())
     return false;
 
+  // Some function passes take for granted that the default pipelines have run
+  // it.
+  if (!PrintPipelineFile)
+    cantFail(PB.parsePassPipeline(MPM, "require<profile-summary>"));
   if (Error E =
           loadPipelineFile(PB, MPM, PipelinePath, CI.getVirtualFileSystem())) {
     DiagnosticsEngine &Diags = CI.getDiagnostics();

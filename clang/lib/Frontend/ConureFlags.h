@@ -25,8 +25,6 @@ inline void parseOptimizerFlags(CompilerInvocation &Invocation,
                                 const llvm::opt::ArgList &Args) {
   using namespace options;
   std::vector<std::string> Options;
-  if (!Args.hasFlag(OPT_fpolly, OPT_fpolly_EQ, OPT_fno_polly, true))
-    Options.emplace_back("-polly=false");
   for (const std::string &List : Args.getAllArgValues(OPT_fpolly_EQ))
     Options.push_back("-polly-options=" + List);
   if (const llvm::opt::Arg *File = Args.getLastArg(OPT_fpass_pipeline_EQ)) {
@@ -39,6 +37,9 @@ inline void parseOptimizerFlags(CompilerInvocation &Invocation,
 
   std::vector<std::string> &LLVMArgs = Invocation.getFrontendOpts().LLVMArgs;
   LLVMArgs.insert(LLVMArgs.begin(), Options.begin(), Options.end());
+  // Last, so that it beats a -mllvm -polly among a project's old flags.
+  if (!Args.hasFlag(OPT_fpolly, OPT_fpolly_EQ, OPT_fno_polly, true))
+    LLVMArgs.emplace_back("-polly=false");
 }
 
 } // namespace clang

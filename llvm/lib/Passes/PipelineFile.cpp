@@ -68,7 +68,8 @@ private:
 void PipelineReader::skipBlanks() {
   while (!Rest.empty() && (isSpace(Rest.front()) || Rest.front() == '#')) {
     Line += Rest.front() == '\n';
-    Rest = Rest.front() == '#' ? Rest.substr(Rest.find('\n')) : Rest.substr(1);
+    Rest = Rest.front() == '#' ? Rest.substr(Rest.find_first_of("\r\n"))
+                               : Rest.substr(1);
   }
 }
 

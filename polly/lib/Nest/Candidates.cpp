@@ -70,7 +70,8 @@ bool isCandidate(Nest &N, LoopInfo &LI, const TargetLibraryInfo &TLI) {
   for (const Loop *L : N.Root.getLoopsInPreorder())
     if (hasPragma(*L))
       return N.reject(L->getLoopLatch() ? &L->getLoopLatch()->back() : nullptr,
-                      "a pragma says how to compile this loop");
+                      "a pragma says how to compile this loop, or "
+                      "-fno-unroll-loops does");
   unsigned Size = 0, Accesses = 0, Writes = 0;
   for (const BasicBlock *BB : N.Root.blocks())
     for (const Instruction &I : *BB) {
