@@ -83,8 +83,8 @@ private:
   DenseMap<const Value *, SmallVector<const Access *, 2>> PhiHomes;
   DenseMap<const Value *, const Access *> Variables;
   SmallVector<PHINode *, 8> Unassigned;
-  DenseMap<std::pair<const Value *, unsigned>, const Expr *> Values,
-      Temporaries;
+  DenseMap<std::tuple<const Value *, unsigned, size_t>, const Expr *> Values;
+  DenseMap<std::pair<const Value *, unsigned>, const Expr *> Temporaries;
 };
 
 } // namespace
@@ -106,6 +106,7 @@ SmallVector<Home, 4> StatementBuilder::homesOf(Value *V,
     Homes.push_back({A, Flow.placeOf(*cast<PHINode>(V))});
   for (const MemoryEvent &E : Flow.Events)
     if (E.IsWrite ? E.Data && resolve(E.Data) == V && E.At.Order < Use.Order &&
+                        E.At.Conditions.size() <= Use.Conditions.size() &&
                         Flow.precedes(*E.Inst, Use)
                   : E.Data == V)
       Homes.push_back({E.Element, E.At});
@@ -231,10 +232,10 @@ const Expr *StatementBuilder::valueAt(Value *V, const Place &Use) {
   auto *I = dyn_cast<Instruction>(V);
   if (!I || !N.Root.contains(I) || N.isRejected())
     return N.get(Expr{Expr::Input, V->getType(), V});
-  if (const Expr *Known = Values.lookup({V, Use.Order}))
+  if (const Expr *Known = Values.lookup({V, Use.Order, Use.Conditions.size()}))
     return Known;
   const Expr *Found = findValue(*I, Use);
-  return Values[{V, Use.Order}] = Found;
+  return Values[{V, Use.Order, Use.Conditions.size()}] = Found;
 }
 
 const Expr *StatementBuilder::findValue(Instruction &I, const Place &Use) {
@@ -383,8 +384,14 @@ void StatementBuilder::addStatement(const Access *Target, const Expr *Value,
   S.Value = Value;
   S.Choice = Choice;
   S.Loc = Origin.getDebugLoc();
-  for (auto [Condition, Holds] : At.Conditions)
-    S.Guards.emplace_back(valueAt(Condition, At), Holds);
+  // A guard is evaluated whichever way it goes, so it cannot rely on its
+  // outcome.
+  Place Test = At;
+  Test.Conditions.clear();
+  for (auto [Condition, Holds] : At.Conditions) {
+    S.Guards.emplace_back(valueAt(Condition, Test), Holds);
+    Test.Conditions.emplace_back(Condition, Holds);
+  }
   N.Body.push_back(N.add(std::move(S)));
 }
 
