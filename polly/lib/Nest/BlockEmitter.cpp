@@ -89,9 +89,7 @@ void PlanEmitter::fillPanel(const Plan &P, const Kernel &K, PanelState &Panel) {
     // Read along the operand's own rows, whichever way they run.
     unsigned Vectors = IsDense ? Lanes.Vectors : 1;
     int64_t Span = int64_t(Lanes.Lanes) * Vectors;
-    Value *End = W.plus(Panel.To, 1);
-    Value *Rest = B.CreateSub(
-        End, B.CreateURem(B.CreateSub(End, Panel.From), W.constant(Span)));
+    Value *Rest = W.afterWholeSteps(Panel.From, Panel.To, Span);
     W.loop(Panel.From, W.plus(Rest, -1), Span,
            [&](Value *Column) { Copy(Column, Vectors, false); });
     W.loop(Rest, Panel.To, Lanes.Lanes,

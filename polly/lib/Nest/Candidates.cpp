@@ -117,9 +117,8 @@ bool keepsRounding(Nest &N, const Machine &M) {
     copy_if(N.Body, std::back_inserter(Loop),
             [&](const Statement *O) { return O->Loops == S->Loops; });
     SmallVector<const Access *, 8> Reads = S->reads();
-    const auto *Column = find_if(Reads, [&](const Access *A) {
-      return std::abs(A->stride(X).value_or(CacheLine)) >= CacheLine;
-    });
+    const auto *Column =
+        find_if(Reads, [&](const Access *A) { return !A->hasShortStride(X); });
     if (M.HasGathers || codeSize(Loop) > 8 || Column == Reads.end())
       return N.reject(Sum, "on this target the rounding of this sum depends on "
                            "how it is vectorised; -ffp-contract=off or "

@@ -252,7 +252,7 @@ double CostModel::memoryCycles(const Statements &Run, const Context &C,
         Streams.push_back(A);
 
   auto IsDense = [](const Access *A, Symbol X) {
-    return A->uses(X) && std::abs(A->stride(X).value_or(CacheLine)) < CacheLine;
+    return A->uses(X) && A->hasShortStride(X);
   };
   Symbol Inner = C.Loops.back();
   for (const Access *A : Streams) {

@@ -79,11 +79,8 @@ bool Dependences::isForward(const Dependence &D, const Polynomial &AtSource,
 }
 
 bool Dependences::canTile(const Plan &T, unsigned Depth) {
-  auto At = [&](const Statement *S) -> const Polynomial & {
-    return T.Coordinates[find(T.Body, S) - T.Body.begin()];
-  };
   return all_of(among(T.Body, Depth), [&](const Dependence *D) {
-    return isForward(*D, At(D->Source), At(D->Sink));
+    return isForward(*D, T.coordinateOf(D->Source), T.coordinateOf(D->Sink));
   });
 }
 

@@ -163,6 +163,15 @@ static const Polynomial &entryOf(const Nest &N, Symbol Length) {
   return N.parameter(N.parameter(Length).Operands[0].symbols()[0]).Operands[0];
 }
 
+/// The greatest common divisor of the counters' slopes in \p P.
+static int64_t commonStep(const Polynomial &P) {
+  int64_t Step = 0;
+  for (Symbol X : P.symbols())
+    if (isCounter(X))
+      Step = std::gcd(Step, P.slope(X));
+  return Step;
+}
+
 static bool rejectRows(Nest &N, const Instruction *Load) {
   return N.reject(Load, "the lengths of these rows cannot be tested before the "
                         "nest starts");
@@ -199,9 +208,7 @@ bool GuardBuilder::confirmRowLengths() {
   for (size_t I = 0; I < Measured.size(); ++I) {
     step::MeasureRow Sample = Measured[I];
     Polynomial Entry = entryOf(N, Sample.Defined) - Sample.Table;
-    int64_t Stride = 0;
-    for (Symbol X : Entry.symbols())
-      Stride = isCounter(X) ? std::gcd(Stride, Entry.slope(X)) : Stride;
+    int64_t Stride = commonStep(Entry);
     if (Entry.leading().Coefficient < 0)
       Stride = -Stride;
     for (const Instruction *Load : Indices.Sources.lookup(
@@ -298,9 +305,7 @@ std::optional<Interval> GuardBuilder::tightInterval(const Polynomial &P,
                                                     const Instruction *Blame) {
   Polynomial Fixed =
       P.map([](Symbol S) { return isCounter(S) ? 0 : Polynomial(S); });
-  int64_t Step = 0;
-  for (Symbol X : P.symbols())
-    Step = isCounter(X) ? std::gcd(Step, P.slope(X)) : Step;
+  int64_t Step = commonStep(P);
   Symbol Steps = N.addLocal();
   Interval Result;
   bool IsTight = !Indices.mayBeStale(P);

@@ -32,8 +32,7 @@ const Parameter *IndexAnalysis::loaded(const Polynomial &P) const {
 }
 
 /// Where a branch has just found `i == 0`, LLVM writes `a[0]` for `a[i]`.
-/// Whether
-/// \p Special is such a form of \p General in the block \p From.
+/// Whether \p Special is such a form of \p General in the block \p From.
 bool IndexAnalysis::isSameOnEdge(const Polynomial &Special,
                                  const Polynomial &General, BasicBlock &From) {
   BasicBlock *Before = From.getSinglePredecessor();

@@ -215,8 +215,7 @@ void Planner::offerInterchange(const Statements &Body, unsigned Depth,
   Symbol X = Body[0]->Loops[Depth];
   const Statement *Main = heaviest(Costs, Body);
   if (none_of(Main->accesses(), [&](const Access *A) {
-        return !A->isScalar() && A->uses(X) &&
-               std::abs(A->stride(X).value_or(CacheLine)) < CacheLine;
+        return !A->isScalar() && A->uses(X) && A->hasShortStride(X);
       }))
     return;
 

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly/Nest/Model.h"
+#include "polly/Nest/Machine.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
@@ -48,6 +49,10 @@ std::optional<int64_t> Access::stride(Symbol S) const {
 
 bool Access::isContiguous(Symbol S) const {
   return std::abs(stride(S).value_or(0)) == size();
+}
+
+bool Access::hasShortStride(Symbol S) const {
+  return std::abs(stride(S).value_or(CacheLine)) < CacheLine;
 }
 
 void walk(ArrayRef<const Expr *> Roots,

@@ -293,8 +293,7 @@ const Expr *StatementBuilder::findValue(Instruction &I, const Place &Use) {
 }
 
 /// Whether \p I, within \p Depth steps, uses a load that could not be repeated
-/// at
-/// \p Use. Then one scalar for the result is better than one for the load.
+/// at \p Use. Then one scalar for the result is better than one for the load.
 bool StatementBuilder::readsLostValue(Instruction &I, const Place &Use,
                                       unsigned Depth) {
   if (isa<LoadInst>(I))

@@ -30,9 +30,7 @@ const Plan &Planner::parallelize(const Plan &P, unsigned Depth) {
       !all_of(N.ErrnoCalls, [](CallInst *C) { return isSquareRoot(*C); }))
     return P;
   auto At = [&](const Statement *S) -> Polynomial {
-    return P.Kind == Plan::Loop
-               ? P.Counter
-               : P.Coordinates[find(P.Body, S) - P.Body.begin()];
+    return P.Kind == Plan::Loop ? P.Counter : P.coordinateOf(S);
   };
   auto IsLocal = [&](const Dependence *D) {
     return N.Solve.implies(D->Pairs & N.Test.Known,

@@ -33,6 +33,10 @@ bool Plan::isTransformed() const {
   return !Note.empty() || any_of(Children, std::mem_fn(&Plan::isTransformed));
 }
 
+const Polynomial &Plan::coordinateOf(const Statement *S) const {
+  return Coordinates[find(Body, S) - Body.begin()];
+}
+
 void Plan::print(raw_ostream &OS, unsigned Indent) const {
   OS.indent(Indent);
   if (Kind == Leaf)

@@ -132,16 +132,9 @@ void PlanEmitter::emitSerial(const Plan &P, Value *First, Value *Last) {
   if (IsHot)
     Code.stopCarrying();
 }
-/// The first value after the whole steps of \p Span from \p First to \p Last.
-static Value *afterWholeSteps(Writer &W, Value *First, Value *Last,
-                              int64_t Span) {
-  Value *End = W.plus(Last, 1);
-  return W.B.CreateSub(
-      End, W.B.CreateURem(W.B.CreateSub(End, First), W.constant(Span)));
-}
 
 void PlanEmitter::emitRows(const Plan &P, Value *First, Value *Last) {
-  Value *Rest = afterWholeSteps(W, First, Last, P.Rows);
+  Value *Rest = W.afterWholeSteps(First, Last, P.Rows);
   W.loop(First, W.plus(Rest, -1), P.Rows, [&](Value *Top) {
     Writer::Binding Bound(W, P.Counter, Top);
     SaveAndRestore Outside(Code.Step);
@@ -167,7 +160,7 @@ void PlanEmitter::emitLanes(const Plan &P, Value *First, Value *Last) {
   };
   auto WholeSteps = [&](unsigned Vectors) {
     int64_t Span = int64_t(P.Lanes) * Vectors;
-    Value *Rest = afterWholeSteps(W, First, Last, Span);
+    Value *Rest = W.afterWholeSteps(First, Last, Span);
     W.loop(First, W.plus(Rest, -1), Span,
            [&](Value *Counter) { Advance(Counter, Vectors, nullptr); });
     First = Rest;

@@ -34,7 +34,7 @@ void Planner::offerTransposeTiles(const Statements &Body, unsigned Depth,
     return any_of(Body, [&](const Statement *S) {
       return any_of(S->accesses(), [&](const Access *A) {
         return !A->isScalar() && A->isContiguous(Dense) &&
-               std::abs(A->stride(Sparse).value_or(CacheLine)) >= CacheLine;
+               !A->hasShortStride(Sparse);
       });
     });
   };

@@ -132,6 +132,12 @@ Value *Writer::floorDiv(Value *V, Value *PositiveDivisor) {
   return B.CreateXor(B.CreateUDiv(B.CreateXor(V, Sign), PositiveDivisor), Sign);
 }
 
+Value *Writer::afterWholeSteps(Value *First, Value *Last, int64_t Span) {
+  Value *End = plus(Last, 1);
+  return B.CreateSub(End,
+                     B.CreateURem(B.CreateSub(End, First), constant(Span)));
+}
+
 Value *Writer::both(Value *L, Value *R) {
   return L && R ? B.CreateLogicalAnd(L, R) : L ? L : R;
 }

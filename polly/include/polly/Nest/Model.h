@@ -112,6 +112,9 @@ struct Access {
   /// The bytes from one iteration of \p S to the next, if that is a constant.
   std::optional<int64_t> stride(Symbol S) const;
   bool isContiguous(Symbol S) const;
+  /// Whether an iteration of \p S is known to move it by less than a cache
+  /// line.
+  bool hasShortStride(Symbol S) const;
 };
 
 /// A value computed from memory, counters and values from outside the nest.

@@ -112,6 +112,8 @@ struct Plan {
   void forEach(llvm::function_ref<void(const Plan &)> Visit) const;
   /// Whether some node says that it changes the nest.
   bool isTransformed() const;
+  /// Where \p S, one of this tile's statements, lies along the tile's axis.
+  const Polynomial &coordinateOf(const Statement *S) const;
   void print(llvm::raw_ostream &OS, unsigned Indent = 0) const;
 };
 

@@ -65,6 +65,9 @@ public:
   llvm::Value *greatest(llvm::Value *L, llvm::Value *R);
   llvm::Value *plus(llvm::Value *V, int64_t C);
   llvm::Value *floorDiv(llvm::Value *V, llvm::Value *PositiveDivisor);
+  /// The first value after the whole steps of \p Span from \p First to \p Last.
+  llvm::Value *afterWholeSteps(llvm::Value *First, llvm::Value *Last,
+                               int64_t Span);
   /// Conjunction in which null is true, and \p R may be poison unless \p L.
   llvm::Value *both(llvm::Value *L, llvm::Value *R);
 
