@@ -9,7 +9,7 @@ import shlex
 import signal
 import subprocess
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
@@ -32,6 +32,7 @@ WRITERS: dict[str, type[CWriter | RustWriter]] = {
     "cpp": CppWriter,
     "rust": RustWriter,
 }
+HARDENED = "-D_GLIBCXX_ASSERTIONS"
 # Seconds of processor time: what the optimiser may add to one function, what it
 # may add to each of a batch before the batch is searched, and when to give up.
 SLOW_SECONDS, USUAL_SECONDS, HUNG_SECONDS = 2, 0.1, 90
@@ -49,17 +50,6 @@ class Sample:
         return f"program {self.number}\n" + "".join(self.cases)
 
 
-def make_sample(seed: int, number: int, language: str, most_iterations: int) -> Sample:
-    random = Random(f"{seed} {number}")
-    form = random.choice([form for form in FORMS if form.language == language])
-    while True:
-        program = generate(random, number, form)
-        if cases := choose_cases(random, program, most_iterations):
-            return Sample(
-                number, form.name, WRITERS[language](random, program).source(), cases
-            )
-
-
 @dataclass
 class Setup:
     """How one batch is built and run. The commands lack their input and output."""
@@ -70,6 +60,8 @@ class Setup:
     on: list[str]
     driver: list[str]
     nm: Path
+    # Compile time is promised only for plans that the cost model chooses.
+    timed: bool
 
     @property
     def source_name(self) -> str:
@@ -86,6 +78,19 @@ class Setup:
     @property
     def run_command(self) -> list[str]:
         return [*self.driver, "./off.so", "./on.so"]
+
+
+def make_sample(seed: int, number: int, setup: Setup, most_iterations: int) -> Sample:
+    random, language = Random(f"{seed} {number}"), setup.language
+    form = random.choice([form for form in FORMS if form.language == language])
+    if HARDENED in setup.off and form.layout != "typed":
+        form = replace(form, checked=True)
+    while True:
+        program = generate(random, number, form)
+        if cases := choose_cases(random, program, most_iterations):
+            return Sample(
+                number, form.name, WRITERS[language](random, program).source(), cases
+            )
 
 
 @dataclass
@@ -215,7 +220,7 @@ def check(setup: Setup, samples: list[Sample], folder: Path) -> Outcome:
             f"{shlex.join(setup.on)} fails even on an empty file:\n{on.log[:4000]}"
         )
     extra = on.seconds - off.seconds
-    slow = extra > SLOW_SECONDS + USUAL_SECONDS * (len(samples) - 1)
+    slow = setup.timed and extra > SLOW_SECONDS + USUAL_SECONDS * (len(samples) - 1)
     if (on.failed or slow) and len(samples) > 1:
         half = len(samples) // 2
         outcome = check(setup, samples[:half], folder).merge(

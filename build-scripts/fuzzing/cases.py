@@ -8,11 +8,12 @@ import math
 from dataclasses import dataclass, field
 from random import Random
 
-from .model import Array, Interval, Program, Subscript, bits
+from .model import COMPLEX, MOST_SHIFT, Array, Interval, Program, Subscript, bits
 
 CASES = 14
-# The driver's blocks hold four times this many doubles.
 MOST_ELEMENTS = 1 << 18
+# Sums and products with these overflow 32 or 64 bits, in elements or in bytes.
+HUGE = [-1, 2**31, 2**32 - 1, 2**32, 2**61, 2**62 + 1, 2**63 - 1, -(2**63)]
 Bounds = list[tuple[int, int]]
 
 
@@ -23,22 +24,12 @@ def draw_sizes(random: Random, program: Program, case: int) -> dict[str, int]:
     elif case < 7:
         choices = [*range(2, 36), 1, 8, 16, 32, 48, 64]
     else:
-        choices = [
-            *range(36, 140, 3),
-            64,
-            128,
-            129,
-            192,
-            255,
-            256,
-            257,
-            300,
-            513,
-            700,
-            1030,
-            2051,
-        ]
-    return {name: random.choice(choices) for name in program.sizes}
+        choices = [*range(36, 140, 3), 64, 128, 129, 192, 255, 256, 257, 300]
+        choices += [513, 700, 1030, 2051]
+    sizes = {name: random.choice(choices) for name in program.sizes}
+    if "shift" in program.offsets:
+        sizes["shift"] = random.randint(-MOST_SHIFT, MOST_SHIFT)
+    return sizes
 
 
 def subscript_bounds(
@@ -47,6 +38,11 @@ def subscript_bounds(
     low, high = (end.at(sizes) // subscript.divisor for end in span)
     if subscript.modulus and low >= 0 and high >= subscript.modulus:
         return 0, subscript.modulus - 1
+    if subscript.last:
+        last = subscript.last.at(sizes)
+        low, high = (min(max(end - subscript.margin, 0), last) for end in (low, high))
+    if subscript.wraps:
+        return low + sizes["shift"], high + sizes["shift"]
     return low, high
 
 
@@ -65,13 +61,15 @@ def reach(program: Program, sizes: dict[str, int]) -> dict[Array, list[Bounds]] 
     # A counter goes up to one step past its bound.
     most = 2 ** (bits(program.counter_type) - (not unsigned)) - 5
     extents = {array: [e.at(sizes) for e in array.extents] for array in program.arrays}
-    if unsigned and min(sizes.values(), default=0) < 0:
+    if unsigned and any(sizes[name] < 0 for name in program.sizes):
         return None
     if program.form.layout == "typed" and any(min(e) < 1 for e in extents.values()):
         return None
     if any(math.prod(map(abs, e)) > MOST_ELEMENTS for e in extents.values()):
         return None
-    found: dict[Array, list[Bounds]] = {array: [] for array in program.arrays}
+    found: dict[Array, list[Bounds]] = {}
+    for array in program.arrays:
+        found[array] = found[array.twin] if array.twin else []
     for region, count in zip(program.regions, iterations(program, sizes), strict=True):
         if not count:
             continue
@@ -79,6 +77,8 @@ def reach(program: Program, sizes: dict[str, int]) -> dict[Array, list[Bounds]] 
             low.at(sizes) < least or high.at(sizes) > most
             for low, high in region.indices
         ):
+            return None
+        if any(value.at(sizes) < 0 for value in region.assumed):
             return None
         for access, spans in region.accesses:
             pairs = zip(access.subscripts, spans, strict=True)
@@ -132,6 +132,16 @@ class Layout:
                 self.values[array.pitch] = self.draw_pitch(
                     max(array.extents[-1].at(sizes), 0)
                 )
+        self.values["base"] = random.choice([0, 0, 2**63 - random.randint(1, 80)])
+
+    def arguments(self) -> list[int]:
+        """Now and then, where that can only fail a check, a pitch or the shift is huge."""
+        program, values = self.program, dict(self.values)
+        names = [name for name in program.parameters if name not in program.sizes]
+        safe = self.form.checked and program.size_type[0] == "u"
+        if safe and names and self.random.random() < 0.1:
+            values[self.random.choice(names)] = self.random.choice(HUGE)
+        return [values[name] for name in program.parameters]
 
     def draw_pitch(self, width: int) -> int:
         choices = [width] * 6 + [width + 1, width + 7, width // 2, max(width - 1, 0), 0]
@@ -172,6 +182,8 @@ class Layout:
             else:
                 for row in random.choices(range(count), k=random.choice([1, 1, count])):
                     lengths[row] = self.shorten(width)
+        if array.sentinel and lengths and random.random() < 0.4:
+            lengths[random.randrange(len(lengths)) :] = [0]
         order = list(range(len(lengths)))
         if random.random() < 0.4:
             random.shuffle(order)
@@ -187,7 +199,7 @@ class Layout:
     def overlap(self, placements: list[Placement]) -> None:
         """Moves one array into another's block, at the same address or near it, or just touching."""
         first, second = self.random.sample(placements, 2)
-        if first.array.element == second.array.element and self.may_share(
+        if first.array.cell == second.array.cell and self.may_share(
             first.array, second.array
         ):
             anywhere = self.random.randint(0, first.needs)
@@ -209,13 +221,16 @@ class Layout:
             ["unit", "unit", "small", "small", "positive", "positive", "special"]
         )
         lines = [f"case {random.getrandbits(32)} {data}"]
-        lines += [f"size {self.values[name]}" for name in self.program.parameters]
+        lines += [f"size {value}" for value in self.arguments()]
         for block, owner in enumerate(placements):
             needs = max(
                 (other.needs for other in placements if other.block == block), default=0
             )
+            element = owner.array.element
+            parts = 2 if element in COMPLEX else 3 if owner.array.points else 1
+            side = random.choice(["front", "back"])
             lines.append(
-                f"block {owner.array.element} {needs} {random.choice(['front', 'back'])}"
+                f"block {COMPLEX.get(element, element)} {parts} {needs} {side}"
             )
         for placed in placements:
             rows = "".join(f" {start} {length}" for start, length in placed.rows)
@@ -233,7 +248,10 @@ def choose_cases(random: Random, program: Program, most_iterations: int) -> list
             if cheap and (accesses := reach(program, sizes)) is not None:
                 cases.append(Layout(random, program, sizes).describe(accesses))
                 break
-            if not sizes:
+            if sizes.get("shift", 0) < 0 and cheap:
+                sizes["shift"] += 1
+                continue
+            if not program.sizes:
                 break
             name = random.choice(program.sizes)
             sizes[name] = sizes[name] * 2 // 3 if sizes[name] > 9 else sizes[name] + 1

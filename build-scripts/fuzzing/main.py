@@ -12,7 +12,16 @@ from benchmarking import subject
 from benchmarking.contenders import Recipe
 from benchmarking.subject import ROOT, SUFFIXES, Failure, Level, Subject, words
 
-from .batch import RUNTIME, Outcome, Sample, Setup, check, make_sample, save_reproducer
+from .batch import (
+    HARDENED,
+    RUNTIME,
+    Outcome,
+    Sample,
+    Setup,
+    check,
+    make_sample,
+    save_reproducer,
+)
 
 MODES = {
     "tiles": ["-polly-nest-always", "-polly-nest-small-tiles"],
@@ -106,6 +115,7 @@ class Campaign:
             extra = random.choice(
                 [[], [], [], ["-g"], ["-fno-math-errno"], ["-ffp-contract=off"]]
             )
+            extra += [HARDENED] if language == "cpp" and random.random() < 0.25 else []
             extra += AARCH64 if options.aarch64 else []
             flags = ["-shared", "-fPIC", "-fvisibility=hidden", "-w", "-lm"]
             flags += ["-fno-caret-diagnostics", "-fno-crash-diagnostics"]
@@ -118,6 +128,7 @@ class Campaign:
             on=self.subject.command(language, level, on=True) + flags + extra + forced,
             driver=self.driver,
             nm=self.subject.bin / "llvm-nm",
+            timed=not MODES[mode],
         )
 
     def run_batch(self, batch: int) -> tuple[Setup, list[Sample], Outcome]:
@@ -126,8 +137,7 @@ class Campaign:
             batch * options.batch : (batch + 1) * options.batch
         ]
         samples = [
-            make_sample(options.seed, n, setup.language, options.iterations)
-            for n in numbers
+            make_sample(options.seed, n, setup, options.iterations) for n in numbers
         ]
         folder = options.out / f"batch-{options.seed}-{batch}"
         outcome = check(setup, samples, folder)

@@ -1,5 +1,6 @@
 """A loop program, apart from the language that it will be written in."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -7,6 +8,10 @@ from .affine import Affine, Range
 
 FLOATS = ["f32", "f64"]
 INTEGERS = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"]
+# Each complex type, and the type of its parts.
+COMPLEX = {"c32": "f32", "c64": "f64"}
+# The run-time shift of a wrapping subscript is no further from zero than this.
+MOST_SHIFT = 2
 
 
 def bits(element: str) -> int:
@@ -15,7 +20,9 @@ def bits(element: str) -> int:
 
 def arithmetic(element: str) -> str:
     """The type that values for `element` are computed in. Integers wrap, so none overflows."""
-    return element if element in FLOATS else "u64" if bits(element) == 64 else "u32"
+    if element not in INTEGERS:
+        return element
+    return "u64" if bits(element) == 64 else "u32"
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,7 @@ FORMS = [
     Form("c", "assert", checked=True),
     Form("cpp", "vector"),
     Form("cpp", "span"),
+    Form("cpp", "valarray"),
     Form("cpp", "matrix"),
     Form("cpp", "array", "typed"),
     Form("cpp", "nested", "rows"),
@@ -66,6 +74,16 @@ class Array:
     written: bool = False
     # The size that stands for the last extent in address arithmetic, if any.
     pitch: str | None = None
+    # Each cell is a struct of three elements: x, y and z.
+    points: bool = False
+    # Its table of rows may end early, at an empty row.
+    sentinel: bool = False
+    # The earlier array that this one is swapped with, whose shape it shares.
+    twin: "Array | None" = None
+
+    @property
+    def cell(self) -> str:
+        return self.element + "x3" * self.points
 
     @property
     def rank(self) -> int:
@@ -81,21 +99,29 @@ class Array:
 
 @dataclass(frozen=True)
 class Subscript:
-    """(value / divisor) % modulus; a modulus of 256 is written as a cast to a byte."""
+    """An affine value, perhaps bent in one of three ways."""
 
     value: Affine
+    # (value / divisor) % modulus; a modulus of 256 is written as a cast to a byte.
     divisor: int = 1
     modulus: int = 0
+    # value - margin, but no less than 0 and no more than `last`.
+    margin: int = 0
+    last: Affine | None = None
+    # value + the parameter "shift", added in this unsigned type.
+    wraps: str | None = None
 
     @property
     def plain(self) -> bool:
-        return self.divisor == 1 and not self.modulus
+        return self == Subscript(self.value)
 
 
 @dataclass(eq=False)
 class Element:
     array: Array
     subscripts: list[Subscript]
+    # Which of x, y and z, if the array holds points.
+    member: int = 0
 
     @property
     def element(self) -> str:
@@ -114,7 +140,14 @@ class Operation:
     operands: tuple["Value", ...]
 
 
-Value = Element | Scalar | Operation | Affine | float
+@dataclass(frozen=True)
+class Ticket:
+    """The next value of a volatile or atomic counter, which records the order of evaluation."""
+
+    kind: str
+
+
+Value = Element | Scalar | Operation | Ticket | Affine | float
 
 
 @dataclass
@@ -122,6 +155,8 @@ class Assignment:
     target: Element | Scalar
     value: Value
     declares: bool = False
+    # It is made for each member of a point in turn.
+    spread: bool = False
 
 
 @dataclass
@@ -141,8 +176,41 @@ class DataTest:
 
 
 @dataclass
+class OverflowTest:
+    """value + the parameter "base" overflows a signed 64-bit integer."""
+
+    value: Affine
+
+
+@dataclass
+class EmptyTest:
+    """The row of this element is empty, or null."""
+
+    access: Element
+
+
+Test = IndexTest | DataTest | OverflowTest | EmptyTest
+
+
+@dataclass
+class Exit:
+    keyword: str
+
+
+@dataclass
+class Assumption:
+    test: IndexTest
+
+
+@dataclass
+class Swap:
+    first: Array
+    second: Array
+
+
+@dataclass
 class Branch:
-    test: IndexTest | DataTest
+    test: Test
     body: list["Statement"] = field(default_factory=list)
     otherwise: list["Statement"] = field(default_factory=list)
 
@@ -156,8 +224,27 @@ class Loop:
     body: list["Statement"] = field(default_factory=list)
 
 
-Statement = Assignment | Branch | Loop
+Statement = Assignment | Exit | Assumption | Swap | Branch | Loop
 Interval = tuple[Affine, Affine]
+
+
+def walk(*nodes: Statement | Test | Value) -> Iterator[Statement | Test | Value]:
+    """The nodes, and all that they contain."""
+    for node in nodes:
+        yield node
+        match node:
+            case Loop():
+                yield from walk(*node.body)
+            case Branch():
+                yield from walk(node.test, *node.body, *node.otherwise)
+            case Assignment():
+                yield from walk(node.target, node.value)
+            case DataTest():
+                yield from walk(node.left, node.right)
+            case EmptyTest():
+                yield node.access
+            case Operation():
+                yield from walk(*node.operands)
 
 
 @dataclass
@@ -170,6 +257,8 @@ class Region:
     indices: list[Interval] = field(default_factory=list)
     # Each access, with the interval of each subscript's affine part.
     accesses: list[tuple[Element, list[Interval]]] = field(default_factory=list)
+    # Values that the program assumes not to be negative.
+    assumed: list[Affine] = field(default_factory=list)
 
 
 @dataclass
@@ -178,6 +267,8 @@ class Program:
     form: Form
     counter_type: str
     sizes: list[str] = field(default_factory=list)
+    # Those of the signed 64-bit parameters "shift" and "base" that it uses.
+    offsets: set[str] = field(default_factory=set)
     arrays: list[Array] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
@@ -188,7 +279,14 @@ class Program:
 
     @property
     def parameters(self) -> list[str]:
-        return self.sizes + [array.pitch for array in self.arrays if array.pitch]
+        pitches = [a.pitch for a in self.arrays if a.pitch and not a.twin]
+        return self.sizes + pitches + sorted(self.offsets)
+
+    def type_of(self, parameter: str) -> str:
+        return "i64" if parameter in self.offsets else self.size_type
 
     def has_rows(self, array: Array) -> bool:
         return self.form.layout == "rows" and array.rank > 1
+
+    def by_class(self, array: Array) -> bool:
+        return self.form.name == "matrix" and array.rank == 2

@@ -1,154 +1,24 @@
 """The families of loop nests that programs are made of."""
 
 import itertools
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from random import Random
 
-from .affine import Affine
+from .affine import Affine, highest
 from .builder import ZERO, Builder
-from .model import (
-    Array,
-    DataTest,
-    Element,
-    Form,
-    IndexTest,
-    Operation,
-    Program,
-    Scalar,
-    Subscript,
-    Value,
+from .model import Array, Element, EmptyTest, Form, Program, Scalar, Subscript, Value
+from .parts import (
+    accumulate,
+    expression,
+    factors,
+    maybe_guarded,
+    op,
+    open_loop,
+    operand,
+    random_test,
+    reduction,
 )
-
-
-def op(name: str, *operands: Value) -> Operation:
-    return Operation(name, operands)
-
-
-def constant(b: Builder) -> float:
-    return b.random.choice([0.3, 0.7, 0.9, 1.1, 0.5, 0.15])
-
-
-def random_test(b: Builder) -> IndexTest | DataTest:
-    i, j = (
-        b.random.sample(b.counters, 2)
-        if len(b.scope) > 1
-        else (*b.counters, Affine.of(3))
-    )
-    if b.chance(0.3):
-        return DataTest(operand(b, b.counters), 0.5, b.element)
-    return b.random.choice(
-        [
-            IndexTest(Subscript(i), b.random.choice(["<", "<=", "==", "!="]), j),
-            IndexTest(Subscript(i + j), "<", b.size()),
-            IndexTest(Subscript(i + j, modulus=2), "==", ZERO),
-            IndexTest(Subscript(i), ">", Affine.of(b.random.randint(0, 9))),
-        ]
-    )
-
-
-@contextmanager
-def maybe_guarded(b: Builder) -> Iterator[None]:
-    with ExitStack() as stack:
-        if b.counters and b.odd(2):
-            stack.enter_context(b.when(random_test(b)))
-        yield
-
-
-def open_loop(b: Builder, stack: ExitStack, triangular: float = 0.12) -> Affine:
-    start, stop = ZERO, b.size()
-    if b.counters and b.chance(triangular):
-        outer = b.random.choice(b.counters)
-        start, stop = b.random.choice(
-            [
-                (ZERO, outer),
-                (ZERO, outer + 1),
-                (outer, stop),
-                (outer + 1, stop),
-                (outer, outer + 5),
-            ]
-        )
-    elif b.counters and b.chance(0.06):
-        stop = Affine.of(b.random.randint(2, 5))
-    return stack.enter_context(b.loop(start, stop))
-
-
-def operand(b: Builder, counters: list[Affine], reuse: float = 0.15) -> Element:
-    """An element of some array, subscripted by some of the counters."""
-    rank = min(len(counters), b.random.choice([1, 2, 2, 2, 3]))
-    return b.at(
-        b.array(rank, reuse=reuse, written=False), *b.random.sample(counters, rank)
-    )
-
-
-def expression(b: Builder, leaf: Callable[[], Value], depth: int) -> Value:
-    if depth == 0 or b.chance(0.2):
-        return leaf()
-    left = expression(b, leaf, depth - 1)
-    name = b.random.choice(
-        ["add", "add", "sub", "mul", "scale", "min", "max", "div", "abs", "sqrt"]
-    )
-    if name == "scale":
-        return op("mul", left, constant(b))
-    if name in ("abs", "sqrt"):
-        return op(name, left)
-    return op(name, left, expression(b, leaf, depth - 1))
-
-
-def accumulate(b: Builder, total: Element | Scalar, x: Value, y: Value) -> None:
-    """One step of a reduction, in one of several algebras."""
-    kind = b.random.choice(
-        ["product"] * 5 + ["minus", "scaled", "distance", "path", "if", "any"]
-    )
-    with maybe_guarded(b):
-        if kind == "if":
-            with b.when(DataTest(op("add", x, y), total, total.element)):
-                b.assign(total, op("add", x, y))
-            return
-        gap = op("sub", x, y)
-        steps = {
-            "product": op("add", total, op("mul", x, y)),
-            "minus": op("sub", total, op("mul", x, y)),
-            "scaled": op("add", total, op("mul", op("mul", constant(b), x), y)),
-            "distance": op("add", total, op("mul", gap, gap)),
-            "path": op(b.random.choice(["min", "max"]), total, op("add", x, y)),
-            "any": op("add", total, expression(b, lambda: b.random.choice([x, y]), 2)),
-        }
-        b.assign(total, steps[kind])
-
-
-@contextmanager
-def reduction(
-    b: Builder, target: Element, finish: Callable[[Value], Value] | None = None
-) -> Iterator[Element | Scalar]:
-    """Gives the place to accumulate `target` in: itself, or a scalar that is stored afterwards."""
-    total: Element | Scalar = target
-    if b.chance(0.55):
-        total = b.scalar(0.0 if b.chance(0.5) else target)
-    elif b.chance(0.5):
-        b.assign(target, 0.0 if b.chance(0.5) else op("mul", target, constant(b)))
-    yield total
-    if finish or total is not target:
-        b.assign(target, finish(total) if finish else total)
-
-
-def factors(
-    b: Builder, free: list[Affine], summed: list[Affine]
-) -> tuple[Value, Value]:
-    """Two operands that share the summed counters and divide the free ones between them."""
-    cut = b.random.randint(len(free) // 2, (len(free) + 1) // 2)
-    sides = [free[:cut] + summed, summed + free[cut:]]
-    if b.chance(0.2):
-        windows = [
-            i + k for i, k in zip(reversed(free), reversed(summed), strict=False)
-        ]
-        sides = [free[: len(free) - len(windows)] + windows[::-1], list(summed)]
-    elements = []
-    for side in sides:
-        if b.chance(0.3):
-            b.random.shuffle(side)
-        elements.append(b.at(b.array(len(side[-3:]), written=False), *side[-3:]))
-    return elements[0], elements[1]
 
 
 def contraction(b: Builder) -> None:
@@ -276,7 +146,8 @@ def sweep(
         ]
         if b.chance(0.2):
             point.reverse()
-        if margin == 0:
+        clamped = margin == 0 and b.chance(0.5)
+        if margin == 0 and not clamped:
             place = len(b.scope) - b.random.randint(1, len(point))
             stack.enter_context(b.away_from_edge(place, low=b.chance(0.5)))
         total: Value = b.at(source, *planes[0], *point)
@@ -290,7 +161,10 @@ def sweep(
         count = min(b.random.randint(1, 6), len(offsets))
         for offset in b.random.sample(offsets, count):
             moved = [
-                counter + step for counter, step in zip(point, offset, strict=True)
+                Subscript(i + step + 1, margin=1, last=highest(i, b.scope))
+                if clamped and step
+                else Subscript(i + step)
+                for i, step in zip(point, offset, strict=True)
             ]
             name = b.random.choice(["add"] * 6 + ["sub", "min", "max"])
             total = op(name, total, b.at(source, *planes[0], *moved))
@@ -309,6 +183,13 @@ def stencil(b: Builder) -> None:
     ]
     timed = len(sizes) == 1 or b.chance(0.7)
     alternates = timed and len(sizes) < 3 and b.chance(0.15)
+    # Restricted pointers of one block must not be assigned to each other.
+    if timed and b.has_room(2) and b.program.form.name != "restrict" and b.chance(0.3):
+        old, new = b.twins(len(sizes))
+        with b.loop(0, b.sizes[2]):
+            sweep(b, new, old, sizes, None)
+            b.swap(old, new)
+        return
     fields = [
         b.array(len(sizes) + alternates) for _ in range(b.random.choice([1, 2, 2, 3]))
     ]
@@ -325,7 +206,7 @@ def stencil(b: Builder) -> None:
 def all_pairs(b: Builder) -> None:
     d, n = b.array(2), b.size()
     with b.loop(0, n) as k, b.loop(0, n) as i, b.loop(0, n) as j:
-        accumulate(b, b.at(d, i, j), b.at(d, i, k), b.at(d, k, j))
+        accumulate(b, b.at(d, i, j), b.at(d, i, k), b.at(d, k, j), "path")
 
 
 def intervals(b: Builder) -> None:
@@ -340,7 +221,29 @@ def intervals(b: Builder) -> None:
             i = stack.enter_context(b.loop(0, n - length))
             j = i + length
         with reduction(b, b.at(table, i, j)) as best, b.loop(i, j) as k:
-            accumulate(b, best, b.at(table, i, k), b.at(table, k + 1, j))
+            right: Value = b.at(table, k + 1, j)
+            if b.chance(0.4):
+                weights = b.array(1, written=False)
+                ends = op("mul", b.at(weights, i), b.at(weights, j + 1))
+                right = op("add", right, op("mul", ends, b.at(weights, k + 1)))
+            accumulate(b, best, b.at(table, i, k), right, "path")
+
+
+def until_sentinel(b: Builder) -> None:
+    """Work on one row after another, up to the first empty one if they are in a table."""
+    ends = b.program.form.layout == "rows" and b.has_room(1)
+    rows = b.array(2, reuse=0, written=False)
+    rows.sentinel = ends
+    with ExitStack() as stack:
+        with b.exactly():
+            i = stack.enter_context(b.loop(0, b.size()))
+            if ends:
+                b.leave(EmptyTest(b.at(rows, i, ZERO)))
+            free = [i, *(open_loop(b, stack) for _ in range(b.random.randint(0, 1)))]
+            total = stack.enter_context(reduction(b, b.at(b.array(len(free)), *free)))
+            k = open_loop(b, stack)
+            cell = b.at(rows, i, k)
+        accumulate(b, total, cell, operand(b, [k, *free[1:]]))
 
 
 def free_body(b: Builder, depth: int, scalars: list[Scalar]) -> None:
@@ -399,16 +302,19 @@ SHAPES: dict[Callable[[Builder], None], int] = {
     projection: 1,
     all_pairs: 1,
     intervals: 1,
+    until_sentinel: 1,
 }
 
 
 def generate(random: Random, number: int, form: Form) -> Program:
-    b = Builder(random, number, form)
+    shapes = random.choices(
+        list(SHAPES), list(SHAPES.values()), k=2 if random.random() < 0.15 else 1
+    )
+    # Only over integers may the steps of a minimum be reordered.
+    b = Builder(random, number, form, floats=0.2 if intervals in shapes else 0.7)
     with ExitStack() as stack:
         if b.chance(0.06):
             stack.enter_context(b.loop(0, b.size()))
-        for shape in random.choices(
-            list(SHAPES), list(SHAPES.values()), k=1 + b.chance(0.15)
-        ):
+        for shape in shapes:
             shape(b)
     return b.program

@@ -3,8 +3,12 @@
 from typing import ClassVar
 
 from .affine import Affine
-from .model import Array, Element, Loop, Scalar
+from .model import Array, Element, Loop, Scalar, Swap
 from .writer import Writer, block, first_of, streams
+
+
+def qualified(array: Array) -> str:
+    return ("" if array.written else "const ") + array.cell
 
 
 class CWriter(Writer):
@@ -17,6 +21,12 @@ class CWriter(Writer):
         "div": ("({} / ({} + 2))", "({} / ({} | 1))"),
         "abs": ("abs_{kind}({})", "({} ^ 85)"),
         "sqrt": ("sqrt_{kind}({})", "({} >> 1)"),
+        "tried": ("tried_{kind}({})", "({} >> 2)"),
+        "floor": ("floor_{kind}({})", "({} & 4092)"),
+        "exp": ("exp_{kind}({})", "({} << 3)"),
+        "log": ("log_{kind}({})", "({kind})__builtin_popcountl({})"),
+        "sin": ("sin_{kind}({})", "({} % 7)"),
+        "pow": ("pow_{kind}({}, {})", "({} & {})"),
     }
 
     def variable(self, name: str) -> str:
@@ -40,22 +50,39 @@ class CWriter(Writer):
     def declaration(self, scalar: Scalar) -> str:
         return f"{scalar.element} {scalar.name}"
 
-    def element(self, access: Element) -> str:
+    def cell(self, access: Element) -> str:
         name, indices = self.variable(access.array.name), self.indices(access)
-        if self.by_class(access):
+        if self.program.by_class(access.array):
             return f"{name}({', '.join(indices)})"
         if self.form.name == "assert":
             return f"{name}[checked({indices[0]}, {name}_length)]"
-        return name + "".join(
-            (".at({})" if self.form.checked else "[{}]").format(i) for i in indices
-        )
+        return name + self.brackets(indices)
+
+    def brackets(self, indices: list[str]) -> str:
+        pattern = ".at({})" if self.form.name in ("at", "nested-at") else "[{}]"
+        return "".join(map(pattern.format, indices))
+
+    def row(self, access: Element) -> str:
+        name = self.variable(access.array.name)
+        return name + self.brackets(self.indices(access)[:-1])
 
     def row_length(self, access: Element) -> str:
-        return (
-            access.array.name
-            + "".join(f".at({i})" for i in self.indices(access)[:-1])
-            + ".size()"
-        )
+        return self.row(access) + ".size()"
+
+    def is_empty(self, access: Element) -> str:
+        return "!" + self.row(access)
+
+    def assume(self, test: str) -> str:
+        return f"__builtin_assume({test});"
+
+    def swap(self, swap: Swap) -> list[str]:
+        first, second = self.variable(swap.first.name), self.variable(swap.second.name)
+        suffixes = ["", "_length"] if self.form.checked else [""]
+        return [f"SWAP({first}{suffix}, {second}{suffix});" for suffix in suffixes]
+
+    def clamp(self, text: str, margin: int, last: str) -> str:
+        kind = self.program.size_type
+        return f"min_{kind}(max_{kind}({text}, {margin}) - {margin}, {last})"
 
     def loop(self, loop: Loop) -> list[str]:
         i, kind = loop.range.counter, self.program.counter_type
@@ -76,7 +103,7 @@ class CWriter(Writer):
         if not candidates or self.random.random() > 0.15:
             return block(header + ")", self.body(loop.body))
         stream, walker = self.random.choice(candidates), f"walk_{i}"
-        first = f"const {stream.element} *{walker} = &{self.element(first_of(stream, loop))};"
+        first = f"{qualified(stream.array)} *{walker} = &{self.cell(first_of(stream, loop))};"
         walk = block(
             f"{header}, {walker}++)", self.walking_body(loop, stream, f"(*{walker})")
         )
@@ -84,7 +111,7 @@ class CWriter(Writer):
 
     def parameter(self, array: Array, given: str) -> list[tuple[str, str, str]]:
         """The name, the declaration and the argument of each parameter that passes an array."""
-        name, element = array.name, ("" if array.written else "const ") + array.element
+        name, element = array.name, qualified(array)
         if self.program.has_rows(array):
             return [(name, f"{element} **{{}}", f"({element} **){given}.rows")]
         if self.form.layout == "typed":
@@ -101,7 +128,7 @@ class CWriter(Writer):
     def source(self) -> str:
         program, number = self.program, self.program.number
         parameters = [
-            (name, program.size_type + " {}", f"in->sizes[{place}]")
+            (name, program.type_of(name) + " {}", f"in->sizes[{place}]")
             for place, name in enumerate(program.parameters)
         ]
         for place, array in enumerate(program.arrays):
@@ -130,30 +157,33 @@ class CWriter(Writer):
 
 
 class CppWriter(CWriter):
-    def parameter(self, array: Array, given: str) -> list[tuple[str, str, str]]:
-        element, const = array.element, "" if array.written else "const "
-        if self.form.name == "span":
-            span = f"std::span<{const}{element}>"
-            return [
-                (
-                    array.name,
-                    span + " {}",
-                    f"{span}(({element} *){given}.data, {given}.length)",
-                )
-            ]
+    def is_empty(self, access: Element) -> str:
+        return self.row(access) + ".empty()"
+
+    def swap(self, swap: Swap) -> list[str]:
+        return [f"std::swap({swap.first.name}, {swap.second.name});"]
+
+    def container(self, array: Array, given: str) -> tuple[str, str]:
+        """The type that holds an array, and an untyped pointer to one."""
+        kind, source = array.cell, f"{given}, sizeof({array.cell})"
         if self.form.layout == "typed":
-            kind = element
             for extent in reversed(array.extents):
                 kind = f"std::array<{kind}, {extent.text()}>"
-            argument = f"*({kind} *){given}.data"
-        elif self.program.has_rows(array):
-            kind, argument = f"Nested<{element}>", f"nested<{element}>({given})"
-        elif self.form.name == "matrix" and array.rank == 2:
-            pitch = f"in->sizes[{self.program.parameters.index(str(array.pitch))}]"
-            kind, argument = (
-                f"Matrix<{element}>",
-                f"matrix<{element}>({given}, {pitch})",
-            )
-        else:
-            kind, argument = f"Vector<{element}>", f"vector<{element}>({given})"
-        return [(array.name, f"{const}{kind} &{{}}", argument)]
+            return kind, f"{given}.data"
+        if self.program.has_rows(array):
+            return f"std::vector<std::vector<{kind}>>", f"nested({source})"
+        if self.program.by_class(array):
+            pitch = self.program.parameters.index(str(array.pitch))
+            return f"Matrix<{kind}>", f"matrix({source}, in->sizes[{pitch}])"
+        if self.form.name == "valarray":
+            return f"std::valarray<{kind}>", f"valarray({given})"
+        return f"std::vector<{kind}>", f"vector({source})"
+
+    def parameter(self, array: Array, given: str) -> list[tuple[str, str, str]]:
+        if self.form.name == "span":
+            span = f"std::span<{qualified(array)}>"
+            argument = f"{span}(({array.cell} *){given}.data, {given}.length)"
+            return [(array.name, span + " {}", argument)]
+        kind, pointer = self.container(array, given)
+        const = "" if array.written else "const "
+        return [(array.name, f"{const}{kind} &{{}}", f"*({kind} *){pointer}")]

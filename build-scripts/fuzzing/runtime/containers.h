@@ -1,5 +1,6 @@
-// Standard containers whose elements lie in the driver's guarded memory. They
-// are never freed, which keeps destructors out of every entry point.
+// Standard containers whose elements lie in the driver's guarded memory. No
+// constructor can put them there, so these functions write the words that
+// libstdc++ would. The containers are never destroyed.
 
 #ifndef CONURE_FUZZING_CONTAINERS_H
 #define CONURE_FUZZING_CONTAINERS_H
@@ -7,44 +8,52 @@
 #include "prelude.h"
 #include <array>
 #include <span>
+#include <valarray>
 #include <vector>
-
-/// Hands out one address, and leaves the values there as they are.
-template <typename T> struct Placed {
-  using value_type = T;
-  T *allocate(size_t) { return static_cast<T *>(address); }
-  void deallocate(T *, size_t) {}
-  void construct(T *) {}
-  bool operator==(const Placed &) const = default;
-  void *address;
-};
-
-template <typename T> using Vector = std::vector<T, Placed<T>>;
-template <typename T> using Nested = std::vector<Vector<T>>;
 
 template <typename T> struct Matrix {
   T &operator()(size_t i, size_t j) { return cells[i * columns + j]; }
   const T &operator()(size_t i, size_t j) const {
     return cells[i * columns + j];
   }
-  Vector<T> cells;
+  std::vector<T> cells;
   size_t columns;
 };
 
-template <typename T> [[clang::optnone]] Vector<T> &vector(const Array &array) {
-  return *new Vector<T>(array.length, {array.data});
+struct VectorWords {
+  VectorWords(void *data, size_t bytes)
+      : begin(static_cast<char *>(data)), end(begin + bytes), limit(end) {}
+  char *begin, *end, *limit;
+};
+static_assert(sizeof(VectorWords) == sizeof(std::vector<int>));
+
+[[clang::noinline]] inline void *vector(const Array &array, size_t width) {
+  return new VectorWords(array.data, array.length * width);
 }
 
-template <typename T>
-[[clang::optnone]] Matrix<T> &matrix(const Array &array, size_t columns) {
-  return *new Matrix<T>{std::move(vector<T>(array)), columns};
+[[clang::noinline]] inline void *matrix(const Array &array, size_t width,
+                                        size_t columns) {
+  struct Words {
+    VectorWords cells;
+    size_t columns;
+  };
+  return new Words{{array.data, array.length * width}, columns};
 }
 
-template <typename T> [[clang::optnone]] Nested<T> &nested(const Array &array) {
-  auto &rows = *new Nested<T>;
+[[clang::noinline]] inline void *nested(const Array &array, size_t width) {
+  auto *rows = static_cast<VectorWords *>(array.tableEnd) - array.rowCount;
   for (size_t i = 0; i < array.rowCount; i++)
-    rows.emplace_back(array.rowLengths[i], Placed<T>{array.rows[i]});
-  return rows;
+    rows[i] = {array.rows[i], array.rowLengths[i] * width};
+  return new VectorWords(rows, array.rowCount * sizeof(VectorWords));
+}
+
+[[clang::noinline]] inline void *valarray(const Array &array) {
+  struct Words {
+    size_t size;
+    void *data;
+  };
+  static_assert(sizeof(Words) == sizeof(std::valarray<int>));
+  return new Words{array.length, array.data};
 }
 
 #endif

@@ -6,7 +6,7 @@
 //   program NUMBER
 //   case SEED DATA                    unit, small, positive or special
 //   size N
-//   block TYPE ELEMENTS front|back    which guard page the block lies against
+//   block TYPE PARTS CELLS front|back which guard page the block lies against
 //   array BLOCK ORIGIN LENGTH ROWS [START LENGTH]...
 //   run
 //
@@ -35,7 +35,7 @@
 
 namespace {
 
-constexpr size_t ArenaBytes = size_t{8} << 20;
+constexpr size_t ArenaBytes = size_t{128} << 20;
 /// The bytes on a block's unguarded side that are compared too.
 constexpr size_t MarginBytes = 512;
 /// Optimised code may take 64 KiB. Unwinding and the driver need the rest.
@@ -60,7 +60,7 @@ uint64_t nextRandom() {
 /// Memory with as much again, inaccessible, on either side.
 char *newArena() {
   void *all = mmap(nullptr, 3 * ArenaBytes, PROT_NONE,
-                   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (all == MAP_FAILED)
     die("out of address space");
   char *arena = static_cast<char *>(all) + ArenaBytes;
@@ -99,7 +99,8 @@ template <typename T> bool isNaN(const char *bytes) {
 
 struct Block {
   std::string type;
-  size_t width = 0;
+  /// The bytes in a number, and in a cell of one or more of them.
+  size_t width = 0, cellBytes = 0;
   char *data = nullptr;
   /// The data and its margin.
   char *begin = nullptr, *end = nullptr;
@@ -145,6 +146,8 @@ std::string call(void *library, const std::string &program) {
       dlsym(library, ("p" + program).c_str()));
   if (!entry)
     die(dlerror());
+  // Rust says nothing about errno, and has no such function.
+  auto *mathErrno = reinterpret_cast<int (*)()>(dlsym(library, "math_errno"));
   const itimerval limit{{}, {HangSeconds, 0}};
   setitimer(ITIMER_VIRTUAL, &limit, nullptr);
   std::memset(inputs.message, 0, MessageBytes);
@@ -155,7 +158,9 @@ std::string call(void *library, const std::string &program) {
   } catch (const std::out_of_range &error) {
     std::snprintf(inputs.message, MessageBytes, "%s", error.what());
   }
-  return std::string(errno == EDOM ? "EDOM " : "") + inputs.message;
+  const int error = mathErrno ? mathErrno() : 0;
+  const char *name = error == EDOM ? "EDOM " : error == ERANGE ? "ERANGE " : "";
+  return std::string(name) + inputs.message;
 }
 
 class Driver {
@@ -167,6 +172,7 @@ public:
     for (size_t i = 0; i < MostArrays; i++) {
       arenas[i] = newArena();
       tables[i] = newArena();
+      inputs.arrays[i].tableEnd = newArena() + ArenaBytes;
     }
   }
 
@@ -198,11 +204,12 @@ private:
   void readBlock(std::istream &in) {
     char *arena = arenas[blocks.size()];
     Block &block = blocks.emplace_back();
-    size_t count = 0;
+    size_t parts = 0, count = 0;
     std::string side;
-    in >> block.type >> count >> side;
+    in >> block.type >> parts >> count >> side;
     block.width = std::stoul(block.type.substr(1)) / 8;
-    const size_t bytes = count * block.width + MarginBytes;
+    block.cellBytes = parts * block.width;
+    const size_t bytes = count * block.cellBytes + MarginBytes;
     if (bytes > ArenaBytes)
       die("a block is too large");
     // Even the first element of an empty block must fault.
@@ -219,14 +226,15 @@ private:
     long origin = 0;
     in >> index >> origin >> array.length >> array.rowCount;
     const Block &block = blocks.at(index);
-    array.data = block.data + origin * static_cast<long>(block.width);
+    array.data = block.data + origin * static_cast<long>(block.cellBytes);
     array.rows =
         reinterpret_cast<void **>(tables[arrays] + ArenaBytes) - array.rowCount;
     std::vector<size_t> &lengths = rowLengths[arrays++];
     lengths.resize(array.rowCount);
     for (size_t row = 0, start = 0; row < array.rowCount; row++) {
       in >> start >> lengths[row];
-      array.rows[row] = block.data + start * block.width;
+      array.rows[row] =
+          lengths[row] ? block.data + start * block.cellBytes : nullptr;
     }
     array.rowLengths = lengths.data();
   }
@@ -266,6 +274,15 @@ private:
 void fail(size_t index, size_t length) {
   std::snprintf(inputs.message, MessageBytes, "index %zu of %zu", index,
                 length);
+  std::longjmp(failure, 1);
+}
+
+/// Takes the place of the function through which a hardened libstdc++ aborts.
+[[noreturn]] void
+hardeningFailure(const char *, int, const char *function,
+                 const char *) asm("_ZSt21__glibcxx_assert_failPKciS0_S0_");
+void hardeningFailure(const char *, int, const char *function, const char *) {
+  std::snprintf(inputs.message, MessageBytes, "%s", function);
   std::longjmp(failure, 1);
 }
 

@@ -5,14 +5,17 @@
 
 #include <stddef.h>
 
-enum { MostSizes = 12, MostArrays = 8, MessageBytes = 256 };
+enum { MostSizes = 13, MostArrays = 8, MessageBytes = 256 };
 
 struct Array {
   void *data;
   size_t length;
+  /// An empty row is null.
   void **rows;
   const size_t *rowLengths;
   size_t rowCount;
+  /// The end of room for a container's own table of rows, at a guard page.
+  void *tableEnd;
 };
 
 struct Inputs {
