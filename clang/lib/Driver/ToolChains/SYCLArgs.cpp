@@ -16,6 +16,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Frontend/SYCL/FPGAAttributes.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace clang::driver;
@@ -137,6 +139,30 @@ static const char *getToolchainPath(const Driver &D, const ArgList &Args,
   SmallString<128> Path = llvm::sys::path::parent_path(D.Dir);
   llvm::sys::path::append(Path, Folder);
   return Args.MakeArgString(Path);
+}
+
+std::optional<std::string>
+driver::sycl::getUnitID(const Driver &D, StringRef Input, const ArgList &Args) {
+  using namespace options;
+  if (!Args.hasFlag(OPT_fsycl, OPT_fno_sycl, false) ||
+      Args.hasArg(OPT_cuid_EQ, OPT_fuse_cuid_EQ))
+    return std::nullopt;
+  std::string Text = Input.str();
+  // A pipe can be read only once.
+  if (auto File = D.getVFS().status(Input); File && File->isRegularFile())
+    if (auto Content = D.getVFS().getBufferForFile(Input))
+      Text += (*Content)->getBuffer();
+  static constexpr ID NotInTheObject[] = {OPT_INPUT,
+                                          OPT_o,
+                                          OPT_M_Group,
+                                          OPT_fcolor_diagnostics,
+                                          OPT_fno_color_diagnostics,
+                                          OPT_fdiagnostics_color_EQ};
+  for (const Arg *A : Args)
+    if (llvm::none_of(NotInTheObject,
+                      [A](ID Kind) { return A->getOption().matches(Kind); }))
+      Text += A->getAsString(Args);
+  return llvm::utohexstr(llvm::xxh3_64bits(Text), /*LowerCase=*/true);
 }
 
 void driver::sycl::addCompileArgs(const ToolChain &TC, const JobAction &JA,

@@ -41,6 +41,11 @@ void addCompileArgs(const ToolChain &TC, const JobAction &JA,
 void addLinkArgs(const Driver &D, const llvm::opt::ArgList &Args,
                  llvm::opt::ArgStringList &CmdArgs);
 
+/// Returns the default -cuid= under -fsycl. Upstream's changes with the name of
+/// the output, and is the same for two folders' files of the same name.
+std::optional<std::string> getUnitID(const Driver &D, llvm::StringRef Input,
+                                     const llvm::opt::ArgList &Args);
+
 } // namespace sycl
 } // namespace clang::driver
 
