@@ -1,5 +1,6 @@
 // The library's FPGA features reach the SPIR-V image.
 //
+// REQUIRES: spirv
 // RUN: %clangxx -fsycl -fintelfpga -fsycl-device-only %s -o %t.spv
 // RUN: spirv-dis %t.spv | FileCheck %s
 

@@ -1,5 +1,6 @@
 // Fused loops run on PoCL.
 //
+// REQUIRES: opencl
 // RUN: %clangxx -fsycl -Rpass=sycl-loop-fusion %s -o %t 2> %t.remarks
 // RUN: FileCheck %s --check-prefix=REMARK < %t.remarks
 // RUN: env CONURE_SYCL_DEVICE=opencl %t | FileCheck %s

@@ -1,7 +1,7 @@
 // RUN: %clangxx -fsycl %s -o %t
 // RUN: env CONURE_SYCL_DEVICE=cpu %t | FileCheck %s --strict-whitespace
 // RUN: env CONURE_SYCL_DEVICE=fpga %t | FileCheck %s --strict-whitespace
-// RUN: env CONURE_SYCL_DEVICE=opencl %t | FileCheck %s --strict-whitespace
+// RUN: %if opencl %{ env CONURE_SYCL_DEVICE=opencl %t | FileCheck %s --strict-whitespace %}
 
 #include <sycl/sycl.hpp>
 

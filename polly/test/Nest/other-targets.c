@@ -1,7 +1,7 @@
 // Scalable vectors and targets without a cost model are left alone.
 // DEFINE: %{compile} = %clang -O3 -S -emit-llvm %s -o -
-// RUN: %{compile} --target=aarch64-linux-gnu -march=armv8-a+sve | FileCheck %s
-// RUN: %{compile} --target=riscv64-linux-gnu -march=rv64gcv | FileCheck %s
+// RUN: %if aarch64-registered-target %{ %{compile} --target=aarch64-linux-gnu -march=armv8-a+sve | FileCheck %s %}
+// RUN: %if riscv-registered-target %{ %{compile} --target=riscv64-linux-gnu -march=rv64gcv | FileCheck %s %}
 // RUN: %{compile} --target=i686-linux-gnu | FileCheck %s
 // RUN: %{compile} --target=x86_64-linux-gnu -mgeneral-regs-only | FileCheck %s
 

@@ -1,5 +1,6 @@
 // On AArch64, LLVM rounds the products of a sum that it vectorises, but not
 // those of the remainder. No other order has the same bits.
+// REQUIRES: aarch64-registered-target
 // DEFINE: %{compile} = %clang --target=aarch64-linux-gnu -O3 -c %s -o %t.o %remarks
 // RUN: %{compile} 2>&1 | FileCheck %s
 // RUN: %{compile} -ffp-contract=off 2>&1 | FileCheck %s --check-prefix=UNFUSED
