@@ -1,6 +1,6 @@
 """libMLIR and MLIR's programs."""
 
-from conure import upstream
+from conure import settings, upstream
 from conure.component import Component
 
 TEST_TRANSLATIONS = ["FromLLVMIRTranslation", "ToLLVMIRTranslation", "Dialect"]
@@ -8,6 +8,8 @@ TEST_TRANSLATIONS = ["FromLLVMIRTranslation", "ToLLVMIRTranslation", "Dialect"]
 
 def cmake_options() -> list[str]:
     """Keep the test translations of Debian's mlir-translate in ours."""
+    if settings.current().from_source:
+        return []
     archives = (upstream.stock() / f"lib/libMLIRTest{x}.a" for x in TEST_TRANSLATIONS)
     return [f"-DMLIR_PREBUILT_TEST_TRANSLATIONS={';'.join(map(str, archives))}"]
 

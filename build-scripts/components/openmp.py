@@ -34,6 +34,7 @@ def configure_tests(config: Any) -> None:
 
 COMPONENT = Component(
     needs=["clang"],
+    targets=["NVPTX"],
     system_packages=["libffi-dev"],
     install=install,
     tests=[TESTS],

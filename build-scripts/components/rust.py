@@ -10,6 +10,7 @@ from conure.toolchain import Toolchain
 
 VERSION = "1.96.0+dfsg1-1~deb12u2"
 PACKAGES = ["rustc-web", "cargo-web", "libstd-rust-web-1.96", "libstd-rust-web-dev"]
+TARGET = "lib/rustlib/x86_64-unknown-linux-gnu"
 
 
 def add_thread_runtime(toolchain: Toolchain) -> None:
@@ -29,7 +30,7 @@ def add_thread_runtime(toolchain: Toolchain) -> None:
     )
     # Nothing tells rustc's linker about the runtime. But rustc searches this
     # folder first and always asks for libutil, which glibc has left empty.
-    libraries = "lib/rustlib/x86_64-unknown-linux-gnu/lib"
+    libraries = f"{TARGET}/lib"
     archive = folder / "runtime/src/libomp.so.5"  # So named by Debian's patches.
     toolchain.add(f"{libraries}/libconure-omp.a", archive)
     toolchain.add(f"{libraries}/libutil.a", b"INPUT(-lconure-omp)\n")
@@ -50,11 +51,16 @@ def install(toolchain: Toolchain) -> None:
     toolchain.add("bin/cargo", Path(__file__).with_name("cargo.sh"))
     toolchain.add_tree("lib", usr / "lib/x86_64-linux-gnu")
     toolchain.add_tree("lib/rustlib", usr / "lib/rustlib")
+    # rustc runs the first "cc" on a PATH that starts with this folder.
+    toolchain.link(f"{TARGET}/bin/cc", "../../../../bin/clang")
+    for name in ("rustc-web", "cargo-web"):
+        toolchain.add_licence(name, usr / "share/doc" / name / "copyright")
     add_thread_runtime(toolchain)
 
 
 COMPONENT = Component(
-    needs=["llvm"],
+    needs=["clang"],
+    from_source=False,
     system_packages=["patchelf", "libgit2-1.5", "libsqlite3-0", "libssh2-1"],
     install=install,
 )

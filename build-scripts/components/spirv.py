@@ -1,5 +1,6 @@
 """llvm-spirv, with the Khronos translator library that it reads SPIR-V with."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,11 @@ def translator() -> Path:
 
 def install(toolchain: Toolchain) -> None:
     toolchain.add(LIBRARY, translator())
+    (record,) = translator().parents[1].glob("conda-meta/*.json")
+    package = Path(json.loads(record.read_bytes())["extracted_package_dir"])
+    toolchain.add_licence(
+        "spirv-llvm-translator", package / "info/licenses/LICENSE.TXT"
+    )
 
 
 def configure_tests(config: Any) -> None:
@@ -25,6 +31,8 @@ def configure_tests(config: Any) -> None:
 
 COMPONENT = Component(
     needs=["clang"],
+    targets=["SPIRV"],
+    needs_conda=True,
     cmake_options=lambda: [f"-DCONURE_SPIRV_TRANSLATOR={translator()}"],
     binaries=["llvm-spirv"],
     install=install,

@@ -1,34 +1,39 @@
 """Build the Conure toolchain into build/toolchain."""
 
 import argparse
+import dataclasses
 import os
 import platform
-import shutil
 import tempfile
 from pathlib import Path
 
-from . import component, libraries, packages, upstream
+from . import (
+    component,
+    distribution,
+    libraries,
+    packages,
+    settings,
+    source_build,
+    upstream,
+)
 from .component import Component
+from .settings import Settings
 from .support import (
     BUILD,
     CACHE,
     REPO,
     TOOLCHAIN,
     BuildError,
-    files_under,
     locked,
+    require_space,
     run,
     step,
 )
 from .toolchain import Toolchain
 from .worktree import WorkTree
 
-GIB = 1 << 30
-CACHE_SPACE, BUILD_SPACE, WORKING_SPACE = 6 * GIB, 4 * GIB, GIB
 
-
-def add_options(parser: argparse.ArgumentParser) -> None:
-    """Add the options of every command that builds."""
+def add_jobs_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-j",
         "--jobs",
@@ -37,67 +42,84 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="run N jobs at once (default: one for each core)",
     )
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say what to build."""
+    add_jobs_option(parser)
     parser.add_argument(
         "--components",
         metavar="LIST",
         help=f"build only these of {','.join(component.NAMES)} and what they need, "
-        "or all; later runs remember the choice",
+        "or all",
     )
+    parser.add_argument(
+        "--from-source",
+        action=argparse.BooleanOptionalAction,
+        help="compile all of LLVM, which takes hours, and reuse nothing of Debian's",
+    )
+    parser.add_argument(
+        "--targets",
+        metavar="LIST",
+        help="with --from-source: LLVM's back ends, such as X86,NVPTX,SPIRV, or all",
+    )
+    parser.set_defaults(tarball=None)
+    parser.epilog = "Later runs remember the components and all about --from-source."
 
 
-def chosen_components(choice: str | None) -> dict[str, Component]:
-    memory = BUILD / "components"
-    choice = choice or (memory.read_text() if memory.exists() else "all")
-    names = component.NAMES if choice == "all" else choice.split(",")
-    if unknown := set(names) - set(component.NAMES):
-        raise BuildError(
-            f"no component is called {', '.join(sorted(unknown))}; "
-            f"there are {', '.join(component.NAMES)}"
-        )
-    memory.write_text(choice)
-    return component.select(names)
+def choose_settings(options: argparse.Namespace) -> Settings:
+    """Return the last settings, changed by these options."""
+    chosen = settings.current()
+    if options.from_source not in (None, chosen.from_source):
+        chosen = Settings(from_source=options.from_source)
+    if options.tarball and not options.tarball.is_file():
+        raise BuildError(f"--upstream: {options.tarball} is not a file")
+    given = {
+        "components": options.components,
+        "targets": options.targets,
+        "upstream": options.tarball and str(options.tarball.resolve()),
+    }
+    for name in ("targets", "upstream"):
+        if given[name] and not chosen.from_source:
+            raise BuildError(f"--{name} needs --from-source")
+    return dataclasses.replace(chosen, **{k: v for k, v in given.items() if v})
 
 
-def check_machine() -> None:
+def check_machine(chosen: Settings) -> None:
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
-        raise BuildError("this build needs Debian 12 on x86-64")
-    needs: dict[int, int] = {}
-    for folder, space, filled in (
-        (CACHE, CACHE_SPACE, CACHE / "git"),
-        (BUILD, BUILD_SPACE, TOOLCHAIN),
-    ):
-        folder.mkdir(parents=True, exist_ok=True)
-        disk = folder.stat().st_dev
-        needs[disk] = needs.get(disk, WORKING_SPACE) + (0 if filled.exists() else space)
-        if (free := shutil.disk_usage(folder).free) < needs[disk]:
-            raise BuildError(
-                f"the disk of {folder} has {free / GIB:.1f} GiB free, "
-                f"and the build needs {needs[disk] // GIB}"
-            )
+        raise BuildError("Conure builds on Linux for x86-64 only")
+    if chosen.from_source:
+        require_space({CACHE: (4, CACHE / "git"), BUILD: (8, source_build.FOLDER)})
+    elif not packages.on_debian():
+        raise BuildError("the quick build needs Debian 12; elsewhere use --from-source")
+    else:
+        require_space({CACHE: (6, CACHE / "git"), BUILD: (4, TOOLCHAIN)})
 
 
-def build(options: argparse.Namespace) -> tuple[Toolchain, dict[str, Component]]:
-    check_machine()
-    chosen = chosen_components(options.components)
-    parts = list(chosen.values())
+def build(options: argparse.Namespace) -> dict[str, Component]:
+    chosen = choose_settings(options)
+    check_machine(chosen)
+    components = component.chosen(chosen)
+    parts = list(components.values())
     packages.install_system_packages(x for part in parts for x in part.system_packages)
     with locked(BUILD / "src"):
-        tree = WorkTree(REPO, upstream.source())
+        # Settings that name a bad tarball or target are not remembered.
+        source = upstream.source_from(chosen.upstream)
+        targets = source_build.target_list(chosen.targets, source, parts)
+        chosen.save()
+        tree = WorkTree(REPO, source)
         tree.update()
-        products = libraries.build(tree, parts, options.jobs)
-        toolchain = Toolchain(TOOLCHAIN, options.jobs)
-        with step("Assembling the toolchain"):
-            toolchain.add_llvm(products, {x for part in parts for x in part.projects})
-            toolchain.add_headers(BUILD, [f"src/{path}" for path in tree.changes()])
-            toolchain.add_headers(
-                BUILD, [f"gen/{x}" for x in files_under(BUILD / "gen")]
-            )
+        toolchain = Toolchain(BUILD / "stage", options.jobs)
+        if chosen.from_source:
+            source_build.build(toolchain, tree, parts, targets)
+        else:
+            libraries.build(toolchain, tree, parts)
         for part in parts:
             part.install(toolchain)
-        toolchain.finish()
+        toolchain.publish(TOOLCHAIN)
         if edits := tree.edits():
             print(f"Not exported (see build-scripts/patches): {', '.join(edits)}")
-    return toolchain, chosen
+    return components
 
 
 def show_speed_up(prefix: Path) -> None:
@@ -124,17 +146,24 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser)
     parser.add_argument(
+        "--upstream",
+        type=Path,
+        dest="tarball",
+        metavar="TARBALL",
+        help=f"with --from-source: the source of LLVM {upstream.VERSION} to use",
+    )
+    parser.add_argument(
         "--prefix", type=Path, metavar="DIR", help="also install in DIR"
     )
     parser.add_argument(
         "--no-example", action="store_true", help="do not run the example"
     )
     options = parser.parse_args()
-    toolchain, chosen = build(options)
+    chosen = build(options)
     prefix = (options.prefix or TOOLCHAIN).resolve()
     if prefix != TOOLCHAIN.resolve():
         with step(f"Installing in {prefix}"):
-            toolchain.install(prefix)
+            distribution.install(prefix)
     if "clang" in chosen and not options.no_example:
         show_speed_up(prefix)
     print(f"The toolchain is in {prefix / 'bin'}")

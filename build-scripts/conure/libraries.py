@@ -11,11 +11,27 @@ from .includes import included_names
 from .relink import Relinker
 from .series import content
 from .staleness import Analysis
-from .support import BUILD, CACHE, BuildError, digest, step, write_if_changed
+from .support import (
+    BUILD,
+    CACHE,
+    BuildError,
+    digest,
+    files_under,
+    step,
+    write_if_changed,
+)
+from .toolchain import Toolchain
 from .worktree import WorkTree
 
 # These are stale through our configuration, which no include graph shows.
-RECONFIGURED = ["clang/lib/Basic/Version.cpp", "llvm/tools/llvm-config/llvm-config.cpp"]
+RECONFIGURED = [
+    "clang/lib/Basic/Version.cpp",
+    "llvm/tools/llvm-config/llvm-config.cpp",
+    # Debian's clangd has the remote index, which needs gRPC.
+    "clang-tools-extra/clangd/Feature.cpp",
+    "clang-tools-extra/clangd/index/remote/unimplemented/UnimplementedClient.cpp",
+    "clang-tools-extra/clangd/tool/ClangdMain.cpp",
+]
 COMPILE_COMMANDS = BUILD / "compile_commands.json"
 
 
@@ -62,10 +78,9 @@ def write_ninja_file(
     return products
 
 
-def build(
-    tree: WorkTree, components: list[Component], jobs: int
-) -> dict[str, Path | None]:
-    """Return each library and program by its path in the toolchain."""
+def build(toolchain: Toolchain, tree: WorkTree, components: list[Component]) -> None:
+    """Add LLVM's libraries, programs and headers to the toolchain."""
+    jobs = toolchain.jobs
     changes = [path for path in tree.changes() if "/test/" not in path] + RECONFIGURED
     projects = sorted(name for part in components for name in part.projects)
     options = [option for part in components for option in part.cmake_options()]
@@ -89,4 +104,8 @@ def build(
         write_if_changed(stamp, json.dumps(known).encode())
     with step("Compiling"):
         ninja(BUILD, jobs)
-    return {name: BUILD / path if path else None for name, path in products.items()}
+    with step("Assembling the toolchain"):
+        files = {name: BUILD / path for name, path in products.items() if path}
+        toolchain.add_llvm(files, set(projects))
+        toolchain.add_headers(BUILD, [f"src/{path}" for path in tree.changes()])
+        toolchain.add_headers(BUILD, [f"gen/{x}" for x in files_under(BUILD / "gen")])

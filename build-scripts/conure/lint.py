@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import packages, series, upstream
+from . import packages, series, settings, source_build, upstream
 from .includes import included_names, reachable
 from .support import BUILD, CACHE, REPO, TOOLCHAIN, digest, run, write_if_changed
 
@@ -29,17 +29,24 @@ def repository_files() -> list[str]:
 def is_python(name: str) -> bool:
     if suffix := Path(name).suffix:
         return suffix == ".py"
-    return (REPO / name).read_bytes().startswith(b"#!/usr/bin/env python")
+    starts = (b"#!/usr/bin/env python", b'#!/bin/sh\n"""')
+    return (REPO / name).read_bytes().startswith(starts)
 
 
 def check(*command: str | Path) -> bool:
     return subprocess.call(command, cwd=REPO) == 0
 
 
+def clang_tool(name: str) -> Path:
+    prefix = TOOLCHAIN if settings.current().from_source else upstream.stock()
+    return prefix / "bin" / name
+
+
 def compile_flags() -> dict[Path, list[str]]:
     """Return how the build compiles each file, with upstream as system headers."""
     flags = {}
-    databases = [BUILD / "compile_commands.json"]
+    folder = source_build.FOLDER if settings.current().from_source else BUILD
+    databases = [folder / "compile_commands.json"]
     for database in databases + list(BUILD.glob("runtimes/*/compile_commands.json")):
         for entry in json.loads(database.read_text()):
             words = shlex.split(re.sub(r" -[co] .*", "", entry["command"]))[1:]
@@ -83,7 +90,7 @@ class Tidy:
         key = digest(upstream.REVISION, texts, str(flags).replace(str(REPO), ""))
         if (passed := CACHE / "tidy" / key).exists():
             return True
-        tidy = upstream.stock() / "bin/clang-tidy"
+        tidy = clang_tool("clang-tidy")
         command = [str(tidy), "--quiet", name, "--", "-w", *flags]
         result = subprocess.run(command, cwd=REPO, capture_output=True, check=False)
         output = os.fsdecode(result.stdout)
@@ -101,12 +108,15 @@ def lint(folders: Sequence[Path], jobs: int, fix: bool) -> dict[str, bool]:
     verdicts = {}
     if code := [name for name in files if name.endswith(UNITS + HEADERS)]:
         mode = ["-i"] if fix else ["--dry-run", "--Werror"]
-        formatter = upstream.stock() / "bin/clang-format"
+        formatter = clang_tool("clang-format")
         verdicts["clang-format"] = check(formatter, *mode, *code)
         with ThreadPoolExecutor(jobs) as pool:
             units = [name for name in code if name.endswith(UNITS)]
             verdicts["clang-tidy"] = all(list(pool.map(Tidy(everything), units)))
-    if scripts := list(filter(is_python, files)):
+    scripts = list(filter(is_python, files))
+    if scripts and not packages.conda_client():
+        print("Leaving out ruff and mypy: they need micromamba or mamba on PATH")
+    elif scripts:
         tools = packages.conda(*PYTHON_TOOLS) / "bin"
         ruff, quiet = tools / "ruff", ["--quiet", "--no-cache"]
         mode = [] if fix else ["--diff"]

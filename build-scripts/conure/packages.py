@@ -2,6 +2,8 @@
 
 import functools
 import os
+import platform
+import re
 import shutil
 import subprocess
 from collections.abc import Iterable
@@ -13,10 +15,17 @@ RELEASE = "bookworm"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 
+def on_debian() -> bool:
+    return platform.freedesktop_os_release().get("VERSION_CODENAME") == RELEASE
+
+
 def install_system_packages(names: Iterable[str]) -> None:
-    """Install those that are missing. This is the only step that needs root."""
-    if not shutil.which("apt-get"):
-        raise BuildError("this build needs Debian 12, and apt-get is missing")
+    """Install those that are missing. This is the only step that needs root.
+
+    Other systems call them otherwise, and there the user installs them.
+    """
+    if not on_debian():
+        return
     listing = run("dpkg-query", "-W", "-f", "${db:Status-Status} ${Package}\n")
     lines = set(listing.splitlines())
     missing = sorted({name for name in names if f"installed {name}" not in lines})
@@ -33,25 +42,32 @@ def install_system_packages(names: Iterable[str]) -> None:
             raise BuildError(f"as root, {advice}")
 
 
+def mirrors() -> dict[str, str]:
+    """Return the system's mirror for each suite of Debian 12."""
+    fields = "--format=$(REPO_URI) $(RELEASE) $(COMPONENT)"
+    targets = run("apt-get", "indextargets", "--no-release-info", fields)
+    found = re.findall(rf"^(\S+) ({RELEASE}\S*) main$", targets, re.MULTILINE)
+    suites = {suite: address for address, suite in reversed(found)}
+    if RELEASE not in suites:
+        raise BuildError(f"this build needs apt sources for Debian 12 ({RELEASE})")
+    # LLVM 22 is in the security archive, which debootstrap does not set up.
+    return {f"{RELEASE}-security": f"{suites[RELEASE].rstrip('/')}-security"} | suites
+
+
 @functools.cache
 def private_apt() -> list[str]:
     """Return an apt-get command with fresh lists of our own, sources included.
 
     It uses the system's mirrors, needs no root and changes nothing in /etc.
     """
-    fields = "--format=$(REPO_URI) $(RELEASE) $(COMPONENT)"
-    targets = run("apt-get", "indextargets", "--no-release-info", fields)
-    entries = {
-        f"{kind} [signed-by={KEYRING}] {line}\n"
-        for line in targets.splitlines()
-        if f" {RELEASE}" in line and line.endswith(" main")
+    entries = [
+        f"{kind} [signed-by={KEYRING}] {address} {suite} main\n"
+        for suite, address in mirrors().items()
         for kind in ("deb", "deb-src")
-    }
-    if not entries:
-        raise BuildError(f"this build needs apt sources for Debian 12 ({RELEASE})")
+    ]
     home = CACHE / "apt"
     (home / "lists/partial").mkdir(parents=True, exist_ok=True)
-    (home / "sources.list").write_text("".join(sorted(entries)))
+    (home / "sources.list").write_text("".join(entries))
     # The system's configuration may hold hooks that only root can run.
     (home / "apt.conf").write_text(
         "#clear APT::Update::Post-Invoke;\n#clear APT::Update::Post-Invoke-Success;\n"
@@ -69,6 +85,24 @@ def private_apt() -> list[str]:
     return command
 
 
+def why_missing(request: str, source: bool) -> str:
+    """Explain a failed download, given that the mirror's lists are fresh."""
+    name, _, version = request.partition("=")
+    listing = run("apt-cache", *private_apt()[1:], "madison", name)
+    kind = "Sources" if source else "Packages"
+    offered = re.findall(rf"\| +(\S+) \|.* {kind}$", listing, re.MULTILINE)
+    if offered and version in ("", *offered):
+        return (
+            f"the download of {request} was cut off or corrupt, and nothing of it "
+            "is used; run the command again"
+        )
+    return (
+        f"Conure is tested with {request}, and the mirror has "
+        f"{', '.join(sorted(set(offered))) or 'no such package'}; update Conure, or "
+        "use --from-source with --upstream TARBALL, which needs no Debian package"
+    )
+
+
 def download(request: str, *, source: bool = False) -> Path:
     """Return the folder with a package (NAME or NAME=VERSION), checked by apt."""
 
@@ -76,7 +110,11 @@ def download(request: str, *, source: bool = False) -> Path:
         verb = ["source", "--download-only"] if source else ["download"]
         print(f"   downloading {request}", flush=True)
         with locked(CACHE / "apt"):
-            run(*private_apt(), *verb, request, cwd=folder)
+            apt = private_apt()
+            try:
+                run(*apt, *verb, request, cwd=folder)
+            except BuildError as error:
+                raise BuildError(f"{why_missing(request, source)}\n{error}") from None
 
     kind = "source" if source else "binary"
     return cached(f"downloads/{kind}/{request.replace(':', '%')}", fill)
@@ -93,12 +131,15 @@ def debian(*requests: str) -> Path:
     return cached(f"debian/{digest(requests)}", fill)
 
 
+def conda_client() -> str | None:
+    return shutil.which("micromamba") or shutil.which("mamba")
+
+
 def conda(*specs: str, dependencies: bool = True) -> Path:
     """Return the prefix of an environment with these conda-forge packages."""
 
     def fill(prefix: Path) -> None:
-        client = shutil.which("micromamba") or shutil.which("mamba")
-        if not client:
+        if not (client := conda_client()):
             raise BuildError(
                 f"{', '.join(specs)} must come from conda-forge: "
                 "install micromamba or mamba and put it on PATH"

@@ -112,7 +112,7 @@ class Relinker:
         partial = f"{output}~"
         members = self.plan.archives[output]
         commands = [["rm", "-f", partial]]
-        if self.shipped(output).exists():
+        if self.shipped(output).exists() and not self.stale.issuperset(members):
             commands += self.copy_without_stale(output, partial)
             members = [member for member in members if member in self.stale]
         commands.append([str(self.stock / "bin/llvm-ar"), "qcs", partial, *members])

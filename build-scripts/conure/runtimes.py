@@ -4,11 +4,27 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import upstream
+from . import settings, upstream
 from .libraries import ninja
 from .series import content
 from .support import BUILD, run, step
 from .toolchain import Toolchain
+
+
+def compiler_options(toolchain: Toolchain, any_compiler: bool) -> list[str]:
+    if not settings.current().from_source:
+        # With Debian's clang, all checkouts share the objects.
+        prefix, launcher = upstream.stock(), "ccache"
+    elif any_compiler:
+        return []
+    else:
+        prefix, launcher = toolchain.root, ""
+    return [
+        f"-DCMAKE_C_COMPILER={prefix}/bin/clang",
+        f"-DCMAKE_CXX_COMPILER={prefix}/bin/clang++",
+        f"-DCMAKE_C_COMPILER_LAUNCHER={launcher}",
+        f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}",
+    ]
 
 
 def build_runtime(
@@ -18,17 +34,14 @@ def build_runtime(
     *,
     options: Sequence[str] = (),
     targets: Sequence[str] = ("install",),
-    new_compiler: bool = False,
+    any_compiler: bool = False,
 ) -> Path:
     """Build the project in build/src/SOURCE, and add what it installs.
 
-    Debian's clang compiles it, so that all checkouts share the objects, unless
-    it needs the new one. Returns the project's build folder.
+    Returns the project's build folder.
     """
     folder = BUILD / "runtimes" / name
     toolchain.write()
-    tools = (toolchain.root if new_compiler else upstream.stock()) / "bin"
-    launcher = "" if new_compiler else "ccache"
     command = [
         *("cmake", "-GNinja", f"-S{BUILD / 'src' / source}", f"-B{folder}"),
         "-DCMAKE_BUILD_TYPE=Release",
@@ -36,10 +49,7 @@ def build_runtime(
         "-DCMAKE_INSTALL_MESSAGE=NEVER",
         "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
         f"-DCMAKE_PREFIX_PATH={toolchain.root}",
-        f"-DCMAKE_C_COMPILER={tools}/clang",
-        f"-DCMAKE_CXX_COMPILER={tools}/clang++",
-        f"-DCMAKE_C_COMPILER_LAUNCHER={launcher}",
-        f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}",
+        *compiler_options(toolchain, any_compiler),
         *options,
     ]
     stamp = folder / "configured"

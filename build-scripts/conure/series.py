@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .support import BuildError, files_under, run, write_if_changed
 
-PROJECTS = ["llvm", "clang", "polly", "mlir", "openmp", "sycl"]
+PROJECTS = ["llvm", "clang", "clang-tools-extra", "polly", "mlir", "openmp", "sycl"]
 SCRATCH_FILE = re.compile(r"(~|\.(pyc|swp|orig|rej))$")
 DIFF_HEADER = re.compile(rb"^diff --git a/(.+) b/.+$", re.MULTILINE)
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from . import component, upstream
-from .support import BUILD, CACHE, REPO, TOOLCHAIN, BuildError, write_if_changed
+from . import component, settings, upstream
+from .support import BUILD, CACHE, REPO, TOOLCHAIN, BuildError, run, write_if_changed
 
 SUITE = BUILD / "test/own"
 OUTCOMES = {
@@ -42,10 +42,14 @@ def configure(config: Any, lit: Any, names: list[str]) -> None:
         ("%python", sys.executable),
         ("%repo", str(REPO)),
         ("%toolchain", str(TOOLCHAIN)),
-        ("%stock", str(upstream.stock())),
     ]
-    for part in component.select(names).values():
-        part.configure_tests(config)
+    if not settings.current().from_source:
+        config.available_features.add("stock")
+        config.substitutions.append(("%stock", str(upstream.stock())))
+    for target in run(TOOLCHAIN / "bin/llvm-config", "--targets-built").split():
+        config.available_features.add(f"{target.lower()}-registered-target")
+    for name in names:
+        component.load(name).configure_tests(config)
 
 
 def run_lit(paths: Sequence[Path], options: Sequence[str]) -> dict[str, str]:

@@ -27,12 +27,19 @@ class BuildError(Exception):
     """A failure whose message tells the user all there is to know."""
 
 
+def full_disks() -> Iterator[str]:
+    """Name the likely cause of a failure, which few programs do themselves."""
+    for folder in filter(Path.exists, (BUILD, CACHE)):
+        if shutil.disk_usage(folder).free < 2**28:
+            yield f"\nThe disk of {folder} is full. Make room, and run this again."
+
+
 def run_command(main: Callable[[], int]) -> NoReturn:
     """Run a script's main function, and turn failures into messages."""
     try:
         sys.exit(main())
     except (BuildError, OSError) as error:
-        sys.exit(f"error: {error}")
+        sys.exit(f"error: {error}{''.join(full_disks())}")
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run the same command to resume.")
 
@@ -68,6 +75,20 @@ def files_under(root: Path) -> Iterator[str]:
         links = [name for name in folders if os.path.islink(f"{folder}/{name}")]
         for name in names + links:
             yield f"{prefix}/{name}" if prefix else name
+
+
+def require_space(needs: dict[Path, tuple[int, Path]]) -> None:
+    """Check that each folder has room for its GiB, unless the path shows it filled."""
+    totals: dict[int, int] = {}
+    for folder, (space, filled) in needs.items():
+        folder.mkdir(parents=True, exist_ok=True)
+        disk = folder.stat().st_dev
+        totals[disk] = totals.get(disk, 1) + (0 if filled.exists() else space)
+        if (free := shutil.disk_usage(folder).free / 2**30) < totals[disk]:
+            raise BuildError(
+                f"the disk of {folder} has {free:.1f} GiB free, "
+                f"and {totals[disk]} are needed"
+            )
 
 
 def cpu_seconds() -> float:

@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from . import build_command, packages, suites
+from . import build_command, component, packages, suites
 from .component import Component
 from .lint import lint
 from .support import REPO, BuildError, step
@@ -76,9 +76,9 @@ def run_tests(
 def main() -> int:
     options = parse_options()
     if options.no_build:
-        chosen = build_command.chosen_components(options.components)
+        chosen = component.chosen(build_command.choose_settings(options))
     else:
-        _, chosen = build_command.build(options)
+        chosen = build_command.build(options)
 
     totals: Counter[str] = Counter()
     only_lint = options.lint or options.fix

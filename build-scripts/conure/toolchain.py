@@ -6,15 +6,18 @@ import shutil
 from pathlib import Path
 
 from . import upstream
-from .support import files_under, write_if_changed
+from .support import files_under, run, write_if_changed
 
 BINARY = re.compile(r"^bin/|^lib/[^/]*\.(a|so[.\d]*)$")
-UNSHIPPED = re.compile(r"build/|cmake(/|$)|include/clang-tidy/|share/(man/|debian)")
+UNSHIPPED = re.compile(r"build/|cmake(/|$)|include/clang-tidy/|share/(man/|debian|gdb)")
 PROJECT_FOLDER = re.compile(r"(?:include|lib/cmake)/(mlir|clang|lld|polly)\b")
 PUBLIC_HEADER = re.compile(
     r"(?:src/|gen/(?:tools/)?)(?:(?:llvm|clang|mlir|polly)/)?(include/.*)"
 )
 RESOURCE_DIR = f"lib/clang/{upstream.MAJOR}"
+
+DOCUMENTS = "share/doc/conure"
+LICENCES = f"{DOCUMENTS}/licences"
 
 
 class Toolchain:
@@ -32,6 +35,9 @@ class Toolchain:
         self.links.pop(name, None)
         self.files[name] = source
 
+    def add_licence(self, software: str, text: Path) -> None:
+        self.add(f"{LICENCES}/{software}.txt", text.read_bytes())
+
     def link(self, name: str, target: str) -> None:
         self.files.pop(name, None)
         self.links[name] = target
@@ -40,20 +46,22 @@ class Toolchain:
         self.files.pop(name, None)
         self.links.pop(name, None)
 
-    def add_tree(self, name: str, source: Path) -> None:
-        """Add a folder. Links that lead to another folder are followed."""
-        for path in files_under(source):
-            file, place = source / path, f"{name}/{path}".lstrip("/")
-            if not file.is_symlink():
-                self.add(place, file)
-            elif "/" not in (target := os.readlink(file)) and not file.is_dir():
-                self.link(place, target)
-            elif file.is_dir() and not UNSHIPPED.match(place):
-                self.add_tree(place, file.resolve())
-            elif file.is_file():
-                self.add(place, file.resolve())
+    def add_entry(self, name: str, file: Path) -> None:
+        """Add a file or link. One that leads to another folder is followed."""
+        if not file.is_symlink():
+            self.add(name, file)
+        elif "/" not in (target := os.readlink(file)) and not file.is_dir():
+            self.link(name, target)
+        elif file.is_dir() and not UNSHIPPED.match(name):
+            self.add_tree(name, file.resolve())
+        elif file.is_file():
+            self.add(name, file.resolve())
 
-    def add_llvm(self, products: dict[str, Path | None], projects: set[str]) -> None:
+    def add_tree(self, name: str, source: Path) -> None:
+        for path in files_under(source):
+            self.add_entry(f"{name}/{path}".lstrip("/"), source / path)
+
+    def add_llvm(self, products: dict[str, Path], projects: set[str]) -> None:
         """Add Debian's build, with no binary that is not known to be current."""
         self.add_tree("", upstream.stock())
         for name, file in list(self.files.items()):
@@ -65,8 +73,7 @@ class Toolchain:
                     if stream.read(2) != b"#!":
                         self.remove(name)
         for name, product in products.items():
-            if product:
-                self.add(name, product.resolve())
+            self.add(name, product.resolve())
         self.forget_missing_exports()
 
     def forget_missing_exports(self) -> None:
@@ -93,13 +100,18 @@ class Toolchain:
                     f"{RESOURCE_DIR}/include/{resource}", (build / path).read_bytes()
                 )
 
-    def live_links(self) -> dict[str, str]:
-        def leads_to_file(name: str) -> bool:
-            while name in self.links:
-                name = os.path.normpath(f"{name}/../{self.links[name]}")
-            return name in self.files
+    def resolve(self, name: str) -> str:
+        while name in self.links:
+            name = os.path.normpath(f"{name}/../{self.links[name]}")
+        return name
 
-        return {name: to for name, to in self.links.items() if leads_to_file(name)}
+    def source_of(self, name: str) -> Path:
+        source = self.files[self.resolve(name)]
+        assert isinstance(source, Path)
+        return source
+
+    def live_links(self) -> dict[str, str]:
+        return {x: to for x, to in self.links.items() if self.resolve(x) in self.files}
 
     def write(self) -> None:
         """Put what was added so far on disk, so that it can be run."""
@@ -110,6 +122,7 @@ class Toolchain:
             file = self.root / name
             if isinstance(source, bytes):
                 write_if_changed(file, source)
+                file.chmod(0o755 if source.startswith(b"#!") else 0o644)
             elif file.is_symlink() or not (file.exists() and same(source, file)):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.unlink(missing_ok=True)
@@ -124,22 +137,26 @@ class Toolchain:
                 file.unlink(missing_ok=True)
                 file.symlink_to(target)
 
-    def finish(self) -> None:
-        """Write everything, and delete what an earlier build left."""
+    def publish(self, place: Path) -> None:
+        """Put the finished toolchain in the place of the last one, all at once."""
         self.write()
-        for name in set(files_under(self.root)).difference(
-            self.files, self.live_links()
-        ):
+        names = {*self.files, *self.live_links()}
+        for name in set(files_under(self.root)) - names:
             (self.root / name).unlink()
+        if identities(self.root) == identities(place):
+            return
+        new, old = (place.with_name(f"{place.name}.{x}") for x in ("new", "old"))
+        for folder in (new, old):
+            shutil.rmtree(folder, ignore_errors=True)
+        run("cp", "--archive", "--link", self.root, new)
+        if place.exists():
+            place.rename(old)
+        new.rename(place)
+        shutil.rmtree(old, ignore_errors=True)
 
-    def install(self, prefix: Path) -> None:
-        """Copy the finished toolchain, and leave other files in prefix alone."""
-        for name in files_under(self.root):
-            (prefix / name).parent.mkdir(parents=True, exist_ok=True)
-            partial = prefix / f"{name}~"
-            partial.unlink(missing_ok=True)
-            shutil.copy2(self.root / name, partial, follow_symlinks=False)
-            partial.replace(prefix / name)
+
+def identities(root: Path) -> dict[str, int]:
+    return {name: os.lstat(f"{root}/{name}").st_ino for name in files_under(root)}
 
 
 def same(first: Path, second: Path) -> bool:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import series, upstream
+from . import series, settings, upstream
 from .suites import run_lit
 from .support import BUILD, REPO, TOOLCHAIN, BuildError, run, write_if_changed
 from .worktree import WorkTree
@@ -132,7 +132,8 @@ def run_upstream_tests(
         return Counter()
     outcomes = run_with(TOOLCHAIN, roots, options)
     failed = {path for path, outcome in outcomes.items() if outcome == "failed"}
-    if suspects := sorted(failed - patched):
+    suspects = sorted(failed - patched)
+    if suspects and not settings.current().from_source:
         print("Trying the failed tests with Debian's build:", flush=True)
         for path, outcome in run_with(upstream.stock(), suspects, options).items():
             if outcome == "failed":

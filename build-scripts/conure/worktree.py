@@ -20,7 +20,15 @@ from .support import BuildError, cached, digest, step
 APPLIED = "refs/conure/applied"
 LEFT_OUT = [
     f":(exclude){project}/{folder}"
-    for project in ("llvm", "clang", "lld", "mlir", "libc")
+    for project in (
+        "llvm",
+        "clang",
+        "clang-tools-extra",
+        "compiler-rt",
+        "lld",
+        "mlir",
+        "libc",
+    )
     for folder in ("test", "unittests")
 ]
 VERBATIM = "* -text -filter -ident -working-tree-encoding\n"

@@ -1,0 +1,105 @@
+"""A clang that compiles faster: linked statically, then laid out by BOLT.
+
+Plug-ins need LLVM's shared libraries, so the usual clang stays in the toolchain
+and compiles whatever asks for one (clang/tools/driver/PluginHost.h).
+"""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from . import packages, upstream
+from .support import BUILD, REPO, TOOLCHAIN, cached, digest, run, step
+from .toolchain import RESOURCE_DIR
+
+PLUGIN_HOST = "libexec/clang-plugin-host"
+DRIVER_OBJECTS = BUILD / "gen/tools/clang/tools/driver/CMakeFiles/clang.dir"
+
+TRAINING = {
+    "llvm/lib/Analysis/LoopInfo.cpp": "-O2",
+    "llvm/lib/Transforms/Scalar/GVN.cpp": "-O3",
+    "llvm/lib/Transforms/Utils/Local.cpp": "-O2 -g",
+    "llvm/lib/Support/JSON.cpp": "-O0 -g -std=c++20",
+    "llvm/lib/Demangle/ItaniumDemangle.cpp": "-O2 -Wall -Wextra -fPIC",
+    "clang/lib/Lex/Lexer.cpp": "-O2 -g -Wall",
+    "third-party/benchmark/src/benchmark_register.cc": "-O2 -std=c++20 -Wall",
+    "third-party/benchmark/src/statistics.cc": "-O3 -g -march=x86-64-v3",
+    "polly/lib/External/isl/imath/imath.c": "-O2 -g -Wall -fPIC",
+    "polly/lib/External/isl/imath/imrat.c": "-O0 -g",
+    "polly/lib/External/isl/imath/gmp_compat.c": "-O3 -march=x86-64-v3",
+    "llvm/lib/Support/BLAKE3/blake3_portable.c": "-O3",
+    "llvm/lib/Support/BLAKE3/blake3_avx2.c": "-O2 -mavx2",
+    "compiler-rt/lib/profile/GCDAProfiling.c": "-O2 -Wall -Wextra",
+}
+"""Upstream's files that the profile is taken on, with their flags."""
+LAYOUT = [
+    *("-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-icf=all"),
+    *("-split-functions", "-split-all-cold", "-split-eh", "-plt=hot"),
+    # Without this, strip and patchelf would break the program.
+    "-use-gnu-stack",
+]
+
+
+def link_statically(output: Path) -> None:
+    libraries = TOOLCHAIN / "lib"
+    patterns = ("libclang*.a", "libLLVM*.a", "libPolly*.a")
+    run(
+        *(TOOLCHAIN / "bin/clang++", "-fuse-ld=lld", "-no-pie", "-o", output),
+        *("-Wl,--emit-relocs,--gc-sections,--as-needed", "-static-libstdc++"),
+        *sorted(DRIVER_OBJECTS.glob("*.o")),
+        *(file for pattern in patterns for file in sorted(libraries.glob(pattern))),
+        *("-lz3", "-l:libz.a", "-l:libzstd.a"),
+    )
+
+
+def train(clang: Path, jobs: int) -> None:
+    source = upstream.source()
+    common: list[str | Path] = [
+        *(clang, "-c", "-o/dev/null", "-DNDEBUG", f"-I{TOOLCHAIN}/include"),
+        f"-I{source}/third-party/benchmark/include",
+        f"-I{source}/compiler-rt/include",
+        f"-resource-dir={TOOLCHAIN}/{RESOURCE_DIR}",
+    ]
+    work = {source / name: flags for name, flags in TRAINING.items()}
+    work |= dict.fromkeys(REPO.glob("examples/*.c*"), "-O3 -march=x86-64-v3")
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(lambda file: run(*common, *work[file].split(), file), work))
+
+
+def lay_out(clang: Path, jobs: int) -> Path:
+    """Return this program as BOLT arranges it for the training's profile."""
+
+    def fill(folder: Path) -> None:
+        wanted = map(upstream.pinned, ("bolt-{}", "libbolt-{}-dev"))
+        prefix = packages.debian(*wanted) / f"usr/lib/llvm-{upstream.MAJOR}"
+        work = folder / "work"
+        work.mkdir()
+        with step("Profiling clang"):
+            run(
+                *(prefix / "bin/llvm-bolt", clang, "-o", work / "clang", "-instrument"),
+                f"-runtime-instrumentation-lib={prefix}/lib/libbolt_rt_instr.a",
+                f"-instrumentation-file={work}/run",
+                "-instrumentation-file-append-pid",
+            )
+            train(work / "clang", jobs)
+            profile = work / "profile"
+            run(prefix / "bin/merge-fdata", *work.glob("run.*"), "-o", profile)
+        with step("Laying out clang"):
+            output = ["-o", f"{folder}/clang", f"-data={profile}"]
+            run(prefix / "bin/llvm-bolt", clang, *output, *LAYOUT)
+        shutil.rmtree(work)
+
+    return cached(f"bolt/{digest(upstream.sha256(clang), TRAINING, LAYOUT)}", fill)
+
+
+def add(root: Path, jobs: int, bolt: bool) -> None:
+    """Put the fast clang in the place of the usual one."""
+    clang = root.with_name("clang")
+    with step("Linking clang statically"):
+        link_statically(clang)
+    if bolt:
+        clang = lay_out(clang, jobs) / "clang"
+    (root / PLUGIN_HOST).parent.mkdir(exist_ok=True)
+    place = (root / "bin/clang").resolve()
+    place.rename(root / PLUGIN_HOST)
+    run(TOOLCHAIN / "bin/llvm-strip", clang, "-o", place)
