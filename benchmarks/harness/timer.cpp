@@ -6,6 +6,7 @@
 //   size N                                 the kernel's next size
 //   array TYPE FILL WRITTEN ROWS ELEMENTS  the kernel's next array
 //   library PATH                           the first one is the reference
+//   placement PATH                         the last library at another address
 //
 // Prints "start" before each library's first call, so that a crash can be laid
 // at its door, and at the end "result SECONDS IDENTICAL ERROR" for each.
@@ -116,11 +117,25 @@ struct Buffer {
   std::vector<char> initial, expected;
 };
 
-struct Library {
-  decltype(run) *entry = nullptr;
-  bool identical = true;
-  double error = 0, best = INFINITY, spent = 0;
+/// A library's code at one address.
+struct Placement {
+  decltype(run) *entry;
+  double best = INFINITY, spent = 0;
   size_t repeats = 1;
+};
+
+struct Library {
+  std::vector<Placement> placements;
+  bool identical = true;
+  double error = 0;
+
+  /// The geometric mean over its placements.
+  double seconds() const {
+    double sum = 0;
+    for (const Placement &placement : placements)
+      sum += std::log(placement.best);
+    return std::exp(sum / static_cast<double>(placements.size()));
+  }
 };
 
 class Experiment {
@@ -136,7 +151,9 @@ public:
         in >> sizes.emplace_back();
       } else if (word == "array") {
         readArray(in);
-      } else if (word == "library") {
+      } else if (word == "library" || word == "placement") {
+        if (word == "library" || libraries.empty())
+          libraries.emplace_back();
         std::getline(in >> std::ws, word);
         load(word);
       } else {
@@ -148,7 +165,7 @@ public:
   void measure() {
     for (Library &library : libraries) {
       std::cout << "start\n" << std::flush;
-      sample(library);
+      sample(library.placements[0]);
       compare(library);
     }
 #ifdef __SSE__
@@ -156,17 +173,26 @@ public:
     // slow.
     _mm_setcsr(_mm_getcsr() | 0x8040);
 #endif
+    const bool isSlow = libraries[0].placements[0].spent >= budget;
+    std::vector<Placement *> all;
+    for (Library &library : libraries) {
+      if (isSlow)
+        library.placements.resize(1);
+      for (Placement &placement : library.placements)
+        all.push_back(&placement);
+    }
     // Whoever has had the least time goes next, so noise falls on all alike.
     for (;;) {
-      Library &next =
-          *std::min_element(libraries.begin(), libraries.end(),
-                            [](auto &a, auto &b) { return a.spent < b.spent; });
-      if (next.spent >= budget)
+      Placement *next =
+          *std::min_element(all.begin(), all.end(), [](auto *a, auto *b) {
+            return a->spent < b->spent;
+          });
+      if (next->spent >= budget)
         break;
-      sample(next);
+      sample(*next);
     }
     for (const Library &library : libraries)
-      std::cout << "result " << std::setprecision(9) << library.best << ' '
+      std::cout << "result " << std::setprecision(9) << library.seconds() << ' '
                 << library.identical << ' ' << library.error << '\n';
   }
 
@@ -192,20 +218,21 @@ private:
     void *entry = handle ? dlsym(handle, "run") : nullptr;
     if (!entry)
       throw std::runtime_error(dlerror());
-    libraries.emplace_back().entry = reinterpret_cast<decltype(run) *>(entry);
+    libraries.back().placements.push_back(
+        {reinterpret_cast<decltype(run) *>(entry)});
   }
 
-  void sample(Library &library) {
+  void sample(Placement &code) {
     for (Buffer &buffer : buffers)
       std::copy(buffer.initial.begin(), buffer.initial.end(),
                 buffer.bytes.begin());
-    const Call call{sizes.data(), arrays.data(), library.repeats, tick};
-    library.entry(&call);
-    library.spent += betweenTicks;
+    const Call call{sizes.data(), arrays.data(), code.repeats, tick};
+    code.entry(&call);
+    code.spent += betweenTicks;
     if (betweenTicks < ShortestSample)
-      library.repeats *= 2;
-    library.best = std::min(library.best,
-                            betweenTicks / static_cast<double>(call.repeats));
+      code.repeats *= 2;
+    code.best =
+        std::min(code.best, betweenTicks / static_cast<double>(call.repeats));
   }
 
   void compare(Library &library) {

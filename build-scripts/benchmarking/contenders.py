@@ -38,6 +38,9 @@ LINEUPS = {
     "rust": ["off", "conure", "twin"],
     "blas": ["openblas", "conure", "parallel"],
 }
+# A short loop's speed depends on where it falls in a cache line, and that on
+# whatever code comes before it. So a kernel is linked at each 16 bytes of one.
+TEXT_ADDRESSES = [0x100000 + offset for offset in range(0, 64, 16)]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,6 +74,11 @@ def harness_text(*names: str) -> str:
     return "".join((HARNESS / name).read_text() for name in names)
 
 
+def placements(compiled: Path) -> list[Path]:
+    """The libraries that are linked from a kernel's object."""
+    return [compiled.with_suffix(f".{address:x}.so") for address in TEXT_ADDRESSES]
+
+
 @dataclass
 class Recipe:
     """A compilation, cached by its command and by the text of its sources.
@@ -84,26 +92,37 @@ class Recipe:
     text: str = ""
     stdin: str = ""
     environment: dict[str, str] = field(default_factory=dict)
+    # If the output is an object: the command that links it, and what follows it.
+    linker: list[str] = field(default_factory=list)
+    libraries: list[str] = field(default_factory=list)
     # A peer's failure is a result, kept as an empty file.
     may_fail: bool = False
 
     def output(self, work: Path) -> Path:
-        key = repr([[stamp(word) for word in self.command], self.text])
+        key = repr([[stamp(word) for word in self.command + self.linker], self.text])
         return work / f"{self.name}-{hashlib.sha256(key.encode()).hexdigest()[:12]}"
 
     def make(self, work: Path) -> Path:
         output = self.output(work)
         if output.exists():
             return output
-        partial = output.with_suffix(".partial")
-        command = [*self.command, *self.inputs, "-o", str(partial)]
+        partial = output.with_suffix(".o")
+        commands = [[*self.command, *self.inputs, "-o", str(partial)]]
+        if self.linker:
+            commands += [
+                [*self.linker, f"-Wl,-Ttext={address:#x}", str(partial)]
+                + [*self.libraries, "-o", str(path)]
+                for address, path in zip(TEXT_ADDRESSES, placements(output), strict=True)
+            ]
         environment = os.environ | self.environment
-        if subprocess.run(
-            command, input=self.stdin, text=True, env=environment
-        ).returncode:
-            if not self.may_fail:
-                raise Failure(f"could not build {self.name}: {shlex.join(command)}")
-            partial.write_bytes(b"")
+        for command in commands:
+            if subprocess.run(
+                command, input=self.stdin, text=True, env=environment
+            ).returncode:
+                if not self.may_fail:
+                    raise Failure(f"could not build {self.name}: {shlex.join(command)}")
+                partial.write_bytes(b"")
+                break
         return partial.rename(output)
 
 
@@ -124,16 +143,14 @@ def library(kernel: Kernel, name: str, command: list[str]) -> Recipe:
     recipe.may_fail = name in PEERS
     recipe.text = source.read_text() + harness_text(*ADAPTERS[kernel.language])
     if kernel.language == "rust":
-        recipe.command += [
-            "--crate-type=cdylib",
-            "-Ccodegen-units=1",
-            "-Cstrip=debuginfo",
-        ]
+        recipe.command += ["--crate-type=staticlib", "-Ccodegen-units=1"]
+        recipe.linker = ["cc", "-shared", "-Wl,-S,--gc-sections,--undefined=run"]
         recipe.inputs = [str(HARNESS / "adapter.rs")]
         recipe.environment = {"KERNEL": str(source)}
         return recipe
     # As in an executable, the library's own symbols are reached directly.
-    recipe.command += ["-shared", "-fPIC", "-fvisibility=hidden"]
+    recipe.command += ["-c", "-fPIC", "-fvisibility=hidden"]
+    recipe.linker = [*command, "-shared", "-w"]
     recipe.inputs = [f"-I{HARNESS}", "-include", str(source)]
     if kernel.language == "cpp":
         recipe.inputs += ["-xc++", "-"]
@@ -149,7 +166,7 @@ def library(kernel: Kernel, name: str, command: list[str]) -> Recipe:
             "-xc",
             str(HARNESS / "adapter.inc"),
         ]
-        recipe.inputs += ["-lm"]
+        recipe.libraries = ["-lm"]
     return recipe
 
 
@@ -184,19 +201,19 @@ class Contenders:
                 f"-I{self.openblas}/include",
             ]
             recipe = library(kernel, name, command)
-            recipe.inputs += [f"-L{lib}", f"-Wl,-rpath,{lib}", "-lopenblas"]
+            recipe.libraries += [f"-L{lib}", f"-Wl,-rpath,{lib}", "-lopenblas"]
             return recipe
         if name in PEERS:
             program = Path(str(self.peers[name]))
             flags = {
                 "polly": ["-mllvm", "-polly"],
                 "gcc": [],
-                "icx": [
-                    "-fp-model=precise",
-                    f"-Wl,-rpath,{program.resolve().parent.parent}/lib",
-                ],
+                "icx": ["-fp-model=precise"],
             }[name]
-            return library(kernel, name, [str(program), *level.flags(), *flags])
+            recipe = library(kernel, name, [str(program), *level.flags(), *flags])
+            if name == "icx":
+                recipe.libraries += [f"-Wl,-rpath,{program.resolve().parents[1]}/lib"]
+            return recipe
         command = self.subject.command(kernel.language, level, on=name != "off")
         return library(
             kernel, name, command + (["-fpolly=parallel"] if name == "parallel" else [])

@@ -6,6 +6,7 @@ import subprocess
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from .contenders import placements
 from .subject import Failure
 from .suite import Kernel
 
@@ -53,7 +54,9 @@ class Timer:
         lines = [f"clock {self.clock}", f"budget {self.budget}"]
         lines += [f"size {size}" for size in sizes]
         lines += [array.describe(named) for array in kernel.arrays]
-        lines += [f"library {path}" for path in libraries]
+        for library in libraries:
+            first, *others = placements(library)
+            lines += [f"library {first}", *(f"placement {path}" for path in others)]
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         if openblas_kernel:
             environment["OPENBLAS_CORETYPE"] = openblas_kernel
