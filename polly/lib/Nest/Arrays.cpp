@@ -155,6 +155,7 @@ bool ArrayFinder::addToGroup(MemoryEvent &E) {
   // A struct's other fields lie apart from the array in it.
   bool Fixed = Indices.isInvariant(A.Offset) && Key.Kind == Array::Memory;
   bool HoldsIndex = !E.IsWrite && Tests.isIndexLoad(*E.Inst);
+  N.Test.Chores[E.At.Loops.back()] += HoldsIndex;
   bool Apart = Fixed && (HoldsIndex || any_of(Flow.Events, [&](auto &O) {
                            return rootOf(O) == Key.Base &&
                                   elementType(O)->getScalarSizeInBits() !=

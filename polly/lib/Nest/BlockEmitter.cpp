@@ -17,6 +17,8 @@ using namespace llvm;
 
 namespace polly::nest {
 
+using Layout = DenseMap<const Expr *, StatementEmitter::Stored>;
+
 /// What the panel holds: a kernel's operands for some columns, over a stretch
 /// of the depth. It is filled as the blocks come to need it, so it holds only
 /// what the program reads, and in a factorisation only what is finished.
@@ -25,25 +27,43 @@ struct PlanEmitter::PanelState {
   AllocaInst *Owner, *FirstColumn, *LastColumn, *First, *Last;
   /// The columns of the current block that the current kernel has.
   Value *From = nullptr, *To = nullptr;
+  /// Where each packed operand is in the current strip.
+  Layout Strip = Layout();
 };
 
 static const Plan &laneLoop(const Kernel &K) { return *K.Loops->Children[0]; }
 
-/// Where each packed operand is, when column \p Origin is the panel's first.
-static DenseMap<const Expr *, StatementEmitter::Stored>
-layOut(const Kernel &K, Value *Memory, const Plan *Deep, Symbol Origin) {
+static int64_t widthOf(const Kernel &K) {
+  return int64_t(laneLoop(K).Lanes) * laneLoop(K).Vectors;
+}
 
-  int64_t Width = int64_t(laneLoop(K).Lanes) * laneLoop(K).Vectors, Step = 0;
+void PlanEmitter::forEachStrip(const Plan &P, const Kernel &K,
+                               PanelState &Panel, RangeUser Use) {
+  const Blocking &Block = *P.Blocked;
   auto SizeOf = [](const Expr *E) { return E->Ty->getScalarSizeInBits() / 8; };
+  int64_t Width = widthOf(K), PointBytes = 0;
   for (const Expr *E : K.Packed)
-    Step += Width * SizeOf(E);
-  DenseMap<const Expr *, StatementEmitter::Stored> Layout;
-  Polynomial Start = Deep ? (K.Depth - Deep->First) * Step : 0;
-  for (const Expr *E : K.Packed) {
-    Layout[E] = {Memory, Start + (K.Column - Origin) * SizeOf(E)};
-    Start = Start + Width * SizeOf(E);
-  }
-  return Layout;
+    PointBytes += SizeOf(E);
+  Symbol Origin = N.addLocal();
+  bool IsOne = Block.Strips == 1;
+  W.repeat(Panel.From, IsOne ? Panel.From : Panel.To, W.constant(Width),
+           [&](Value *From) {
+             Writer::Binding AtOrigin(W, Origin, From);
+             Panel.Strip.clear();
+             int64_t Before = 0;
+             for (const Expr *E : K.Packed) {
+               const Plan &Deep = *Block.DepthTile;
+               Value *Start = B.CreateMul(B.CreateSub(From, Panel.From),
+                                          W.constant(Deep.Size * PointBytes));
+               Panel.Strip[E] = {IsOne ? Panel.Memory
+                                       : B.CreatePtrAdd(Panel.Memory, Start),
+                                 (K.Depth - Deep.First) * (Width * PointBytes) +
+                                     (K.Column - Origin) * SizeOf(E) + Before};
+               Before += Width * SizeOf(E);
+             }
+             Use(From,
+                 IsOne ? Panel.To : W.least(Panel.To, W.plus(From, Width - 1)));
+           });
 }
 
 void PlanEmitter::fillPanel(const Plan &P, const Kernel &K, PanelState &Panel) {
@@ -60,9 +80,6 @@ void PlanEmitter::fillPanel(const Plan &P, const Kernel &K, PanelState &Panel) {
                    B.CreateICmpSLE(First, Next)});
   Next = B.CreateSelect(Continues, Next, First);
 
-  Symbol Origin = N.addLocal();
-  Writer::Binding AtOrigin(W, Origin, Panel.From);
-  auto Layout = layOut(K, Panel.Memory, Block.DepthTile, Origin);
   bool IsDense = true;
   walk(K.Packed, [&](const Expr &E) {
     return IsDense &=
@@ -81,7 +98,7 @@ void PlanEmitter::fillPanel(const Plan &P, const Kernel &K, PanelState &Panel) {
     W.repeat(Next, Last, W.constant(1), [&](Value *Depth) {
       Writer::Binding AtDepth(W, K.Depth, Depth);
       for (const Expr *E : K.Packed)
-        Code.pack(*E, Layout[E]);
+        Code.pack(*E, Panel.Strip[E]);
     });
   };
 
@@ -89,11 +106,16 @@ void PlanEmitter::fillPanel(const Plan &P, const Kernel &K, PanelState &Panel) {
     // Read along the operand's own rows, whichever way they run.
     unsigned Vectors = IsDense ? Lanes.Vectors : 1;
     int64_t Span = int64_t(Lanes.Lanes) * Vectors;
-    Value *Rest = W.afterWholeSteps(Panel.From, Panel.To, Span);
-    W.loop(Panel.From, W.plus(Rest, -1), Span,
-           [&](Value *Column) { Copy(Column, Vectors, false); });
-    W.loop(Rest, Panel.To, Lanes.Lanes,
-           [&](Value *Column) { Copy(Column, 1, true); });
+    forEachStrip(P, K, Panel, [&](Value *From, Value *To) {
+      Value *Rest = W.afterWholeSteps(From, To, Span);
+      // Dense columns make one whole step at most.
+      W.when(B.CreateICmpSLT(From, Rest), [&] {
+        W.repeat(From, IsDense ? From : W.plus(Rest, -1), W.constant(Span),
+                 [&](Value *Column) { Copy(Column, Vectors, false); });
+      });
+      W.loop(Rest, To, Lanes.Lanes,
+             [&](Value *Column) { Copy(Column, 1, true); });
+    });
     B.CreateStore(Owner, Panel.Owner);
     B.CreateStore(Panel.From, Panel.FirstColumn);
     B.CreateStore(Panel.To, Panel.LastColumn);
@@ -112,12 +134,12 @@ void PlanEmitter::emitKernel(const Plan &P, const Kernel &K,
   System Edge = Body[0]->Domain;
   erase_if(Edge, [&](auto &C) { return !C.uses(K.Row) || !C.uses(K.Column); });
 
+  // Without the instructions for it, each lane of a masked row is a branch.
+  bool IsRowByRow = M.IsFrugal ? !M.HasFreeMasks : !M.HasMasks;
+  unsigned EdgeRows = !IsRowByRow ? K.Loops->Rows : M.IsFrugal ? 1 : 2;
   auto Tile = [&](Value *Top, Value *Bottom, Value *Column, bool IsFull) {
     Writer::Binding AtRow(W, K.Row, Top), AtColumn(W, K.Column, Column);
-    Symbol Origin = N.addLocal();
-    Writer::Binding AtOrigin(W, Origin, Panel.From);
-    SaveAndRestore Packed(Code.Panel,
-                          layOut(K, Panel.Memory, Block.DepthTile, Origin));
+    SaveAndRestore Packed(Code.Panel, Panel.Strip);
     SaveAndRestore Inside(Known, Known & Body[0]->Domain);
     SaveAndRestore Outside(Code.Step);
     LockStep &Step = Code.Step;
@@ -125,7 +147,7 @@ void PlanEmitter::emitKernel(const Plan &P, const Kernel &K,
     if (!IsFull)
       Code.limitLanes(Panel.To);
     Value *InRange = IsFull ? nullptr : Step.Masks.pop_back_val()[0];
-    for (unsigned Number : seq(K.Loops->Rows)) {
+    for (unsigned Number : seq(IsFull ? K.Loops->Rows : EdgeRows)) {
       Value *Row = W.plus(Top, Number);
       // A row past the end repeats the last one, with no lanes.
       Step.RowValues.push_back(IsFull ? Row : W.least(Row, Bottom));
@@ -156,25 +178,30 @@ void PlanEmitter::emitKernel(const Plan &P, const Kernel &K,
     emitLoop(Steps, W.integer(Block.BodyFirst), W.integer(Block.BodyLast));
   };
 
+  auto Strip = [&](Value *Top, Value *Bottom, Value *From, Value *To) {
+    Value *IsFull =
+        B.CreateAnd(B.CreateICmpEQ(Bottom, W.plus(Top, K.Loops->Rows - 1)),
+                    B.CreateICmpEQ(To, W.plus(From, widthOf(K) - 1)));
+    for (const Polynomial &C : Edge) {
+      Writer::Binding Row(W, K.Row, C.slope(K.Row) > 0 ? Top : Bottom);
+      Writer::Binding Column(W, K.Column, C.slope(K.Column) > 0 ? From : To);
+      IsFull = B.CreateAnd(IsFull, W.holds(System{C}));
+    }
+    auto Partial = [&](Value *Column) {
+      W.repeat(Top, IsRowByRow ? Bottom : Top, W.constant(EdgeRows),
+               [&](Value *Row) {
+                 Tile(Row, EdgeRows == 1 ? Row : Bottom, Column, false);
+               });
+    };
+    W.when(
+        IsFull, [&] { Tile(Top, Bottom, From, true); },
+        [&] { W.repeat(From, To, W.constant(Lanes.Lanes), Partial); });
+  };
   auto Run = [&](Value *Top, Value *Bottom) {
     if (!K.Packed.empty())
       fillPanel(P, K, Panel);
-    Value *IsFull = B.CreateAnd(
-        B.CreateICmpEQ(Bottom, W.plus(Top, K.Loops->Rows - 1)),
-        B.CreateICmpEQ(Panel.To,
-                       W.plus(Panel.From, Lanes.Lanes * Lanes.Vectors - 1)));
-    for (const Polynomial &C : Edge) {
-      Writer::Binding Row(W, K.Row, C.slope(K.Row) > 0 ? Top : Bottom);
-      Writer::Binding Column(W, K.Column,
-                             C.slope(K.Column) > 0 ? Panel.From : Panel.To);
-      IsFull = B.CreateAnd(IsFull, W.holds(System{C}));
-    }
-    W.when(
-        IsFull, [&] { Tile(Top, Bottom, Panel.From, true); },
-        [&] {
-          W.repeat(Panel.From, Panel.To, W.constant(Lanes.Lanes),
-                   [&](Value *Column) { Tile(Top, Bottom, Column, false); });
-        });
+    forEachStrip(P, K, Panel,
+                 [&](Value *From, Value *To) { Strip(Top, Bottom, From, To); });
   };
   // Each range is to be that of the whole box, whatever the other is.
   System Box = Known;

@@ -36,6 +36,9 @@ namespace polly::nest {
 
 /// The steps along the depth below which a tile does not repay its set-up.
 static constexpr int64_t MinDepth = 8;
+/// The bytes that a panel is to have for each step, if it can then still have
+/// this many steps.
+static constexpr int64_t PanelWidth = 256, PanelDepth = 96;
 /// The most steps by which a row of a wavefront trails the one above it.
 static constexpr int64_t MaxLag = 4;
 
@@ -337,15 +340,20 @@ void BlockPlanner::addHeadAndTail(const Statements &InBox) {
   Result->Tail = &planEdge(Tail, Result->Ends);
 }
 
+/// Whether one of \p Cuts depends on the box's columns.
+bool BlockPlanner::cutsColumns(ArrayRef<Polynomial> Cuts) const {
+  return Wide && any_of(Cuts, [&](const Polynomial &C) {
+           return C.uses(Wide->First) || C.uses(Wide->Last);
+         });
+}
+
 /// \p Part in its original order, with its columns in vectors where they can
 /// be.
 const Plan &BlockPlanner::planEdge(const Statements &Part,
                                    ArrayRef<Polynomial> Cuts) {
   // Only a sliver of the kernels' iterations is left for it.
   double Sliver = Shape.Rows / 2.0;
-  if (any_of(Cuts, [&](const Polynomial &C) {
-        return Wide && (C.uses(Wide->First) || C.uses(Wide->Last));
-      }))
+  if (cutsColumns(Cuts))
     Sliver = double(Wide->Size) / 4;
   double Share = std::min(1.0, Sliver / P.Costs.trips(*Main, Axes[Along]));
 
@@ -413,6 +421,34 @@ Plan &BlockPlanner::addBlock(Statements &InBox) {
   for (const Group &G : Groups)
     findCuts(G, Rows, Wide);
   return Rows;
+}
+
+/// Fits the panel into \p Bytes, and the box's columns and depth to the panel.
+bool BlockPlanner::sizePanel(int64_t Bytes, int64_t MaxDepth) {
+  int64_t StepBytes = 0;
+  for (const Kernel &K : Result->Kernels) {
+    int64_t Bits = 0;
+    for (const Expr *E : K.Packed)
+      Bits += E->Ty->getScalarSizeInBits();
+    StepBytes = std::max(StepBytes, Wide->Size * Bits / 8);
+  }
+  if (StepBytes == 0 || Bytes / StepBytes < MinDepth)
+    return false;
+
+  // The rows' own operands come from far away once for each panel, so it is
+  // made wide. That would also widen the slow corner of a factorisation, or the
+  // scalars' buffers.
+  if (!P.M.IsFrugal && !cutsColumns(Result->Starts) &&
+      !cutsColumns(Result->Ends) &&
+      !is_contained(make_second_range(Expanded), Column))
+    Result->Strips = std::clamp<int64_t>(
+        std::min(PanelWidth, Bytes / PanelDepth) / StepBytes, 1,
+        P.M.SmallTiles ? 2 : 8);
+  Wide->Size *= Result->Strips;
+  StepBytes *= Result->Strips;
+  Deep->Size = P.M.SmallTiles ? 11 : std::min(Bytes / StepBytes, MaxDepth);
+  Result->PanelBytes = Deep->Size * StepBytes;
+  return true;
 }
 
 void BlockPlanner::describe(Plan &Top) const {
@@ -498,25 +534,11 @@ const Plan *BlockPlanner::plan(Symbol Across) {
   }
   addHeadAndTail(InBox);
 
-  int64_t StepBytes = 0;
-  for (const Kernel &K : Result->Kernels) {
-    int64_t Bytes = 0;
-    for (const Expr *E : K.Packed)
-      Bytes += Width * E->Ty->getScalarSizeInBits() / 8;
-    StepBytes = std::max(StepBytes, Bytes);
+  for (const Kernel &K : Result->Kernels)
     Rows.Children.push_back(K.Loops);
-  }
   append_range(Rows.Children, ArrayRef{Result->Head, Result->Tail});
-  if (HasColumns) {
-    if (StepBytes == 0 || Spare / StepBytes < MinDepth)
-      return nullptr;
-    Deep->Size =
-        P.M.SmallTiles
-            ? 11
-            : std::min<int64_t>(Spare / StepBytes,
-                                IsExpanded(Along) ? Extents[Along] : 384);
-    Result->PanelBytes = Deep->Size * StepBytes;
-  }
+  if (HasColumns && !sizePanel(Spare, IsExpanded(Along) ? Extents[Along] : 384))
+    return nullptr;
   for (auto [A, Second] : Expanded) {
     size_t User = find_if(Body, [A = A](auto *S) { return S->Target == A; }) -
                   Body.begin();

@@ -274,9 +274,11 @@ bool ControlFlow::branch(BranchInst &Branch, const Edge &From) {
   };
   if (all_equal(Branch.successors()))
     return Follow(Branch.getSuccessor(0), From);
-  if (BasicBlock *Taken = Indices.assumedSuccessor(*Branch.getParent()))
+  if (BasicBlock *Taken = Indices.assumedSuccessor(*Branch.getParent())) {
+    ++N.Test.Chores[From.At.Loops.back()];
     return confirm(Branch, Taken == Branch.getSuccessor(0), From.At) &&
            Follow(Taken, From);
+  }
 
   // A side of the branch narrows the domain if it stays convex. Otherwise the
   // condition is evaluated like any other data.

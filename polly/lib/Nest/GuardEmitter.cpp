@@ -210,11 +210,9 @@ void GuardEmitter::checkDisjoint(const Span &A, const Span &Other,
   });
 }
 
-void GuardEmitter::emit(ArrayRef<Threshold> Thresholds) {
+void GuardEmitter::emit(const Threshold &Work) {
   for (const GuardStep &Step : N.Test.Steps)
     std::visit([&](const auto &S) { take(S); }, Step);
-  for (const Threshold &T : Thresholds)
-    check(W.holds(T));
 
   // The program gets to a row if those before it are like the first.
   for (const EvenRows &Rows : N.Test.Rows) {
@@ -230,8 +228,8 @@ void GuardEmitter::emit(ArrayRef<Threshold> Thresholds) {
 
   // Comparing rows may take a small part of the time that the nest would.
   AllocaInst *Budget = W.variable(B.getInt64Ty());
-  B.CreateStore(Thresholds[0].second ? B.CreateAShr(W.amount(Thresholds[0]), 3)
-                                     : W.constant(INT64_MAX),
+  B.CreateStore(Work.second ? B.CreateAShr(W.amount(Work), 3)
+                            : W.constant(INT64_MAX),
                 Budget);
   std::map<const Footprint *, Span> Spans;
   for (auto [L, R] : N.Test.Disjoint) {
@@ -244,12 +242,13 @@ void GuardEmitter::emit(ArrayRef<Threshold> Thresholds) {
   }
 }
 
-void GuardEmitter::emitGate(ArrayRef<Threshold> Thresholds) {
+void GuardEmitter::emitGate(ArrayRef<Version> Versions) {
   SmallVector<Symbol, 8> Wanted;
   auto Want = [&](const Polynomial &P) { append_range(Wanted, P.symbols()); };
-  for (const Threshold &T : Thresholds)
-    for (ArrayRef<Polynomial> Bounds : T.first)
-      for_each(Bounds, Want);
+  for (const Version &V : Versions)
+    for (const Threshold &T : V.Thresholds)
+      for (ArrayRef<Polynomial> Bounds : T.first)
+        for_each(Bounds, Want);
 
   // A load that could fault needs every test that comes before it.
   SmallVector<const GuardStep *, 8> Steps;
@@ -276,15 +275,19 @@ void GuardEmitter::emitGate(ArrayRef<Threshold> Thresholds) {
   }
   for (const GuardStep *Step : reverse(Steps))
     std::visit([&](const auto &S) { take(S); }, *Step);
-  for (const Threshold &T : Thresholds) {
-    Value *Holds = W.holds(T);
-    check(Holds);
-    // Keep the call's set-up off the way to a small nest.
-    if (&T == Thresholds.begin() && Holds != B.getTrue())
-      B.GetInsertBlock()->getSinglePredecessor()->back().setMetadata(
-          LLVMContext::MD_prof,
-          MDBuilder(B.getContext()).createUnlikelyBranchWeights());
-  }
+
+  // Keep the call's set-up off the way to a small nest.
+  ArrayRef<Threshold> Last = Versions.back().Thresholds;
+  BasicBlock *First = B.GetInsertBlock();
+  check(W.holds(Last.consume_front()));
+  if (Instruction *Branch = First->getTerminator())
+    Branch->setMetadata(
+        LLVMContext::MD_prof,
+        MDBuilder(B.getContext()).createUnlikelyBranchWeights());
+  Value *Fits = W.holds(Last);
+  for (const Version &V : Versions.drop_back())
+    Fits = B.CreateOr(Fits, W.holds(V.Thresholds));
+  check(Fits);
 }
 
 } // namespace polly::nest

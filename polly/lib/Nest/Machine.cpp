@@ -34,8 +34,8 @@ namespace polly::nest {
 static constexpr int64_t SpillBytes = 8 << 10,
                          MaxBufferBytes = (64 << 10) - SpillBytes;
 Machine::Machine(const Function &F, const TargetTransformInfo &TTI,
-                 const NestOptions &Options)
-    : IgnoreCost(Always), SmallTiles(Small) {
+                 const NestOptions &Options, bool IsFrugal)
+    : IsFrugal(IsFrugal), IgnoreCost(Always), SmallTiles(Small) {
   VectorBytes =
       TTI.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector) / 8;
   Registers = TTI.getNumberOfRegisters(TTI.getRegisterClassForType(true));

@@ -12,7 +12,6 @@
 
 #include "polly/Nest/Model.h"
 #include "polly/Nest/Machine.h"
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -199,12 +198,21 @@ const Access *Nest::addScalar(Type *Ty, ArrayRef<Symbol> Private) {
   return get(std::move(A));
 }
 
+static hash_code hashOf(const Polynomial &P) {
+  hash_code Hash = 0;
+  for (const Polynomial::Term &T : P.terms())
+    Hash = hash_combine(Hash, T.Monomial, T.Coefficient);
+  return Hash;
+}
+
 const Access *Nest::get(Access A) {
-  for (Access &O : Accesses)
-    if (O.Arr == A.Arr && O.Ty == A.Ty && O.Row == A.Row &&
-        O.Offset == A.Offset && O.Subscripts == A.Subscripts) {
-      O.Alignment = std::min(O.Alignment, A.Alignment);
-      return &O;
+  auto &Like =
+      LikeAccesses[hash_combine(A.Arr, hashOf(A.Row), hashOf(A.Offset))];
+  for (Access *O : Like)
+    if (O->Arr == A.Arr && O->Ty == A.Ty && O->Row == A.Row &&
+        O->Offset == A.Offset && O->Subscripts == A.Subscripts) {
+      O->Alignment = std::min(O->Alignment, A.Alignment);
+      return O;
     }
   if (!A.Offset.isValid() || !A.Row.isValid())
     reject(nullptr, "an address is too complex");
@@ -212,19 +220,22 @@ const Access *Nest::get(Access A) {
   A.Counters = countersOf(A.Row) | countersOf(A.Offset) | A.Clamped;
   for (const Polynomial &P : A.Subscripts)
     A.Counters |= countersOf(P);
-  return &Accesses.emplace_back(std::move(A));
+  return Like.emplace_back(&Accesses.emplace_back(std::move(A)));
 }
 
 const Expr *Nest::get(Expr E) {
-  for (const Expr &O : Exprs)
-    if (O.Kind == E.Kind && O.Ty == E.Ty && O.From == E.From &&
-        O.Operands == E.Operands && O.P == E.P &&
-        (E.Kind == Expr::Input ? O.V == E.V : isSameOperation(O.V, E.V)))
-      return &O;
+  auto &Like =
+      LikeExprs[hash_combine(E.Kind == Expr::Input ? E.V : nullptr, E.From,
+                             hashOf(E.P), hash_combine_range(E.Operands))];
+  for (const Expr *O : Like)
+    if (O->Kind == E.Kind && O->Ty == E.Ty && O->From == E.From &&
+        O->Operands == E.Operands && O->P == E.P &&
+        (E.Kind == Expr::Input ? O->V == E.V : isSameOperation(O->V, E.V)))
+      return O;
   E.Counters = E.From ? E.From->Counters : countersOf(E.P);
   for (const Expr *Operand : E.Operands)
     E.Counters |= Operand->Counters;
-  return &Exprs.emplace_back(std::move(E));
+  return Like.emplace_back(&Exprs.emplace_back(std::move(E)));
 }
 
 void Nest::renumber() {

@@ -16,6 +16,7 @@
 #include "polly/Nest/Options.h"
 #include "polly/Nest/Planner.h"
 #include "polly/Nest/Versioning.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -24,6 +25,8 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/DebugCounter.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
@@ -46,7 +49,11 @@ DEBUG_COUNTER(NestCounter, "polly-nest", "Controls which nests are changed");
 
 /// The operations that one nest may take, and how many such budgets a function
 /// has.
-static constexpr unsigned long DefaultBudget = 1500000, NestsPerFunction = 4;
+static constexpr unsigned long DefaultBudget = 1100000, NestsPerFunction = 3;
+
+/// The instructions that a frugal pass may add for each doubling of a typical
+/// nest's speed. Nests of which only one runs in a call share them.
+static constexpr double FrugalAllowance = 250;
 
 static std::string describe(const Nest &N, const Plan &P) {
   SmallVector<std::string, 4> Changes, Tests = {"the nest is large enough"};
@@ -64,12 +71,39 @@ static std::string describe(const Nest &N, const Plan &P) {
          ")";
 }
 
+/// How many nests the function chooses among, when it chooses \p L: those from
+/// which control cannot get to it, nor from it to them.
+static unsigned countAlternatives(const Loop &L, const LoopInfo &LI) {
+  const BasicBlock *Header = L.getHeader();
+  df_iterator_default_set<const BasicBlock *> Before, After;
+  for ([[maybe_unused]] auto *BB : inverse_depth_first_ext(Header, Before))
+    ;
+  for ([[maybe_unused]] auto *BB : depth_first_ext(Header, After))
+    ;
+  return 1 + count_if(LI, [&](const Loop *Other) {
+           return !Other->isInnermost() &&
+                  !Before.contains(Other->getHeader()) &&
+                  !After.contains(Other->getHeader());
+         });
+}
+
+/// Instruction selection turns `*p = c ? x : *p` into a store under a mask,
+/// even where that takes ten times as long. It leaves a volatile store alone.
+static void keepBlends(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (auto *Store = dyn_cast<StoreInst>(&I);
+        Store && isa<SelectInst>(Store->getValueOperand()) &&
+        Store->getValueOperand()->getType()->isVectorTy())
+      Store->setVolatile(true);
+}
+
 namespace {
 
 class FunctionOptimizer {
 public:
-  FunctionOptimizer(Function &F, FunctionAnalysisManager &AM)
-      : F(F), AM(AM), LI(AM.getResult<LoopAnalysis>(F)), Remarks(&F, nullptr) {}
+  FunctionOptimizer(Function &F, FunctionAnalysisManager &AM, bool IsFrugal)
+      : F(F), AM(AM), IsFrugal(IsFrugal), LI(AM.getResult<LoopAnalysis>(F)),
+        Remarks(&F, nullptr) {}
 
   /// Returns the functions that it has added.
   SmallVector<Function *, 4> run() {
@@ -84,6 +118,7 @@ private:
 
   Function &F;
   FunctionAnalysisManager &AM;
+  bool IsFrugal;
   LoopInfo &LI;
   OptimizationRemarkEmitter Remarks;
   SmallVector<Function *, 4> Added;
@@ -98,7 +133,7 @@ bool FunctionOptimizer::optimize(Nest &N, const NestOptions &Options,
   if (!isCandidate(N, LI, AM.getResult<TargetLibraryAnalysis>(F)))
     return false;
   DominatorTree &DT = AM.getResult<DominatorTreeAnalysis>(F);
-  Machine M(F, AM.getResult<TargetIRAnalysis>(F), Options);
+  Machine M(F, AM.getResult<TargetIRAnalysis>(F), Options, IsFrugal);
   if (M.VectorBytes < 16)
     return N.reject(nullptr, "the target has no vectors");
   if (!buildModel(N, LI, DT, AM.getResult<AAManager>(F)))
@@ -110,14 +145,15 @@ bool FunctionOptimizer::optimize(Nest &N, const NestOptions &Options,
   if (!keepsRounding(N, M))
     return false;
   Planner Search(N, M, Options.Parallel);
-  const Plan *P = Search.run();
+  SmallVector<Version, 2> Versions = Search.run(
+      IsFrugal ? FrugalAllowance / countAlternatives(L, LI) : HUGE_VAL);
   IsModelled = !N.Solve.exhausted();
-  if (!P || N.Solve.exhausted())
+  if (Versions.empty() || N.Solve.exhausted())
     return false;
   if (!DebugCounter::shouldExecute(NestCounter))
     return N.reject(nullptr, "the debug counter polly-nest excludes it");
   SmallVector<Function *, 4> New =
-      addFastVersion(N, *P, Search.Thresholds, M, Options.Threads, LI, DT);
+      addVersions(N, Versions, M, Options.Threads, LI, DT);
   if (New.empty())
     return false;
   append_range(Added, New);
@@ -125,7 +161,7 @@ bool FunctionOptimizer::optimize(Nest &N, const NestOptions &Options,
   Remarks.emit([&] {
     return OptimizationRemark(DEBUG_TYPE, "Optimized", locationOf(L),
                               L.getHeader())
-           << describe(N, *P);
+           << describe(N, *Versions[0].Loops);
   });
   return true;
 }
@@ -163,6 +199,11 @@ void FunctionOptimizer::visit(Loop &L) {
       visit(*Inner);
 }
 
+void NestOptimizerPass::printPipeline(raw_ostream &OS,
+                                      function_ref<StringRef(StringRef)> Map) {
+  OS << Map(name()) << (IsFrugal ? "<frugal>" : "");
+}
+
 PreservedAnalyses NestOptimizerPass::run(Module &M, ModuleAnalysisManager &AM) {
   FunctionAnalysisManager &FAM =
       AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
@@ -171,7 +212,7 @@ PreservedAnalyses NestOptimizerPass::run(Module &M, ModuleAnalysisManager &AM) {
     // A nest has at least a header, an inner loop, a latch and an entry.
     if (!isEligible(F) || !hasNItemsOrMore(F, 4))
       continue;
-    SmallVector<Function *, 4> New = FunctionOptimizer(F, FAM).run();
+    SmallVector<Function *, 4> New = FunctionOptimizer(F, FAM, IsFrugal).run();
     if (!New.empty())
       FAM.invalidate(F, PreservedAnalyses::none());
     append_range(Added, New);
@@ -188,8 +229,14 @@ PreservedAnalyses NestOptimizerPass::run(Module &M, ModuleAnalysisManager &AM) {
   Tidy.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true));
   Tidy.addPass(GVNPass());
   Tidy.addPass(DSEPass());
-  for (Function *F : Added)
+  for (Function *F : Added) {
     Tidy.run(*F, FAM);
+    Machine Target(*F, FAM.getResult<TargetIRAnalysis>(*F), {}, IsFrugal);
+    if (Target.HasMasks && !Target.HasFreeMasks) {
+      keepBlends(*F);
+      FAM.invalidate(*F, PreservedAnalyses::none());
+    }
+  }
 
   // What is known of the other functions still holds.
   PreservedAnalyses Kept;

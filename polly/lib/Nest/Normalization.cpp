@@ -69,10 +69,13 @@ static void moveScalarsToMemory(Nest &N) {
       if (!Variable->isScalar() || !canLiveInTarget(N, Variable, *N.Body[I]))
         continue;
       const Access *Target = N.Body[I]->Target;
-      for (const Statement *&S : N.Body)
-        S = N.add(N.rewrite(
+      for (const Statement *&S : N.Body) {
+        Statement Moved = N.rewrite(
             *S, [&](const Access *A) { return A == Variable ? Target : A; },
-            [](const Polynomial &P) { return P; }));
+            [](const Polynomial &P) { return P; });
+        Moved.OwnsTarget |= S->Target == Variable;
+        S = N.add(std::move(Moved));
+      }
     }
   erase_if(N.Body, [](const Statement *S) {
     return S->Value->From == S->Target && S->Target->Arr->Written;

@@ -41,17 +41,27 @@ void PlanEmitter::withRange(const Statements &Body, Symbol X,
   if (Shadows.empty())
     return;
 
+  // Statements with the same bounds share one range, if any of them runs.
+  std::map<System, Value *> Ranges;
+  for (const System &Shadow : Shadows) {
+    System Bounds, Tests;
+    for (const Polynomial &P : Shadow)
+      (P.slope(X) ? Bounds : Tests).push_back(P);
+    sort(Bounds);
+    Value *Holds = W.holds(Tests);
+    if (auto [It, IsNew] = Ranges.emplace(Bounds, Holds); !IsNew)
+      It->second =
+          Holds && It->second ? B.CreateOr(It->second, Holds) : nullptr;
+  }
+
   constexpr int64_t Far = int64_t(1) << 61;
   Value *First = nullptr, *Last = nullptr, *Runs = nullptr;
-  for (const System &Shadow : Shadows) {
+  for (const auto &[Bounds, Holds] : Ranges) {
     Value *Low = nullptr, *High = nullptr;
-    System Tests;
-    for (const Polynomial &P : Shadow) {
+    for (const Polynomial &P : Bounds) {
       int64_t Slope = P.slope(X);
       Polynomial Rest = P.substitute(X, 0);
-      if (Slope == 0)
-        Tests.push_back(P);
-      else if (Slope < 0)
+      if (Slope < 0)
         High = W.least(High, W.floorDiv(W.value(Rest), W.constant(-Slope)));
       else
         Low = W.greatest(Low, W.floorDiv(W.value(Slope - 1 - Rest), //
@@ -61,8 +71,8 @@ void PlanEmitter::withRange(const Statements &Body, Symbol X,
       N.reject(nullptr, "it is too complex");
       return;
     }
-    Runs = W.both(W.holds(Tests), B.CreateICmpSLE(Low, High));
-    if (Shadows.size() > 1) {
+    Runs = W.both(Holds, B.CreateICmpSLE(Low, High));
+    if (Ranges.size() > 1) {
       Low = B.CreateSelect(Runs, Low, W.constant(Far));
       High = B.CreateSelect(Runs, High, W.constant(-Far));
     }
@@ -70,9 +80,9 @@ void PlanEmitter::withRange(const Statements &Body, Symbol X,
     Last = W.greatest(Last, High);
   }
   System Learnt = N.Solve.hull(Shadows);
-  if (Shadows.size() > 1)
+  if (Ranges.size() > 1)
     Runs = B.CreateICmpSLE(First, Last);
-  else if (hasUnitSlopes(Learnt))
+  else if (Shadows.size() == 1 && hasUnitSlopes(Learnt))
     Learnt = Learnt & N.Solve.project(Learnt, [&](Symbol S) { return S != X; });
   SaveAndRestore Inside(Known, Known & Learnt);
   W.when(Runs, [&] { Use(First, Last); });
@@ -87,7 +97,8 @@ void PlanEmitter::prefetchRows(const Plan &P) {
   Symbol Row = Step.Row != Symbol::None ? Step.Row : Step.Lane;
   unsigned Rows =
       Row == Step.Row ? Step.RowValues.size() : Step.Lanes * Step.Vectors;
-  if (Row == Symbol::None || !Step.Masks.empty() ||
+  // With 16 registers, an iteration is too short to hide the request.
+  if (M.Registers <= 16 || Row == Symbol::None || !Step.Masks.empty() ||
       (!IsTile && Step.Row != Symbol::None && Step.Lane != Symbol::None))
     return;
   Symbol Turn = N.addLocal();
@@ -118,6 +129,14 @@ void PlanEmitter::emitSerial(const Plan &P, Value *First, Value *Last) {
   bool IsHot = P.isInnermost() && !P.isLockStep() && !IsCold;
   if (IsHot)
     carryRecurrences(P, First);
+  // Only a loop that LLVM may be able to vectorise is worth its unrolling.
+  auto IsDense = [&](const Statement *S) {
+    return S->Target->isContiguous(P.Counter) &&
+           all_of(S->reads(), [&](const Access *A) {
+             return A->isScalar() || A->hasShortStride(P.Counter);
+           });
+  };
+  bool IsOpen = IsHot && IsPlain && (!M.IsFrugal || all_of(P.Body, IsDense));
   W.repeat(
       First, Last, W.constant(1),
       [&](Value *Counter) {
@@ -128,7 +147,7 @@ void PlanEmitter::emitSerial(const Plan &P, Value *First, Value *Last) {
         if (IsHot)
           Code.advance();
       },
-      IsHot && IsPlain ? Writer::Finish::Open : Writer::Finish::Done);
+      IsOpen ? Writer::Finish::Open : Writer::Finish::Done);
   if (IsHot)
     Code.stopCarrying();
 }
@@ -171,7 +190,7 @@ void PlanEmitter::emitLanes(const Plan &P, Value *First, Value *Last) {
       return !A->uses(P.Counter) || A->isContiguous(P.Counter);
     });
   });
-  unsigned Vectors = IsCold && P.isInnermost() ? 1 : P.Vectors;
+  unsigned Vectors = IsCold && (P.isInnermost() || M.IsFrugal) ? 1 : P.Vectors;
   // A store that straddles two lines costs as much as two. A first, partial
   // vector lines up the rest.
   const Access *Stored = P.Body.back()->Target;
@@ -200,8 +219,9 @@ void PlanEmitter::emitLanes(const Plan &P, Value *First, Value *Last) {
       W.loop(First, Last, int64_t(P.Lanes) * Rest, Masked);
     return;
   }
-  if (Vectors > 1)
+  if (Vectors > (M.IsFrugal ? 2 : 1))
     WholeSteps(1);
+  SaveAndRestore Cold(IsCold, true);
   W.when(B.CreateICmpSLE(First, Last), [&] { emitSerial(P, First, Last); });
 }
 

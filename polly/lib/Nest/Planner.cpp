@@ -30,6 +30,13 @@ static constexpr double MinLoopGain = 1.1, MinNestGain = 1.3;
 /// A nest that takes fewer cycles would notice the call and the guard.
 static constexpr double MinCycles = 3000;
 
+/// The trips of each loop in a small nest, and the fewest for which an
+/// innermost loop gains from losing its checks.
+static constexpr double ShortLoop = 6, ShortestLoop = 3;
+
+/// The chores that cost nothing in a loop that waits on itself.
+static constexpr double IdleSlots = 2;
+
 const Statement *heaviest(CostModel &Costs, const Statements &Body) {
   return *max_element(Body, [&](const Statement *L, const Statement *R) {
     return Costs.iterations(*L) < Costs.iterations(*R);
@@ -161,8 +168,20 @@ const Plan &Planner::planSequence(const Statements &Body, unsigned Depth) {
   return Children.size() == 1 ? *Children[0] : Make.sequence(Children);
 }
 
+/// How far the product of the loops' bounds overstates their iterations, as it
+/// does for a triangle.
+static double overcount(CostModel &Costs, const Demand &D) {
+  double Ratio = 1;
+  for (Symbol X : D.Loops)
+    if (D.Loops.size() > 1 && Costs.trips(*D.Of, X) == TypicalSize / 2 &&
+        none_of(Costs.tripBounds(*D.Of, X),
+                std::mem_fn(&Polynomial::isConstant)))
+      Ratio *= 2;
+  return Ratio;
+}
+
 Threshold Planner::threshold(const Demand &D) {
-  Threshold Result{{}, int64_t(std::ceil(D.Least))};
+  Threshold Result{{}, int64_t(std::ceil(D.Least * overcount(Costs, D)))};
   for (Symbol X : D.Loops)
     if (SmallVector<Polynomial, 2> Bounds = Costs.tripBounds(*D.Of, X);
         !Bounds.empty())
@@ -170,7 +189,8 @@ Threshold Planner::threshold(const Demand &D) {
   return Result;
 }
 
-void Planner::addThresholds(const Plan &Chosen, const Plan &Original) {
+std::vector<Threshold> Planner::thresholds(const Plan &Chosen,
+                                           const Plan &Original) {
   const Statement *Main = heaviest(Costs, N.Body);
   double InCache = Costs.cycles(Original, true);
   std::vector<Demand> Demands = {
@@ -193,21 +213,53 @@ void Planner::addThresholds(const Plan &Chosen, const Plan &Original) {
       if (Costs.iterations(*D.Of) * 16 >= Costs.iterations(*Main))
         Demands.push_back(D);
   });
+  std::vector<Threshold> Thresholds;
   for (const Demand &D : Demands) {
     if (!Costs.canMeet(D))
       N.reject(nullptr, "it is too small to gain");
     if (Threshold T = threshold(D); !is_contained(Thresholds, T))
       Thresholds.push_back(T);
   }
+  return Thresholds;
 }
 
-const Plan *Planner::run() {
+/// A nest that is too small or too thin for the best plan, which needs \p Work,
+/// may still gain from running as it is written, but without its checks.
+std::optional<Version> Planner::withoutChores(const Plan &Original,
+                                              Threshold Work) {
+  const Statement *Main = heaviest(Costs, N.Body);
+  if (Main->Loops.empty())
+    return std::nullopt;
+  double Chores = 0;
+  for (Symbol X : Main->Loops)
+    Chores = Chores / ShortLoop + N.Test.Chores.lookup(X);
+  if (Costs.waitsOnItself(N.Body, *Main))
+    Chores -= IdleSlots;
+  // Comparing each row of one table with each of another takes too long.
+  if (M.IsFrugal || Chores <= 0 || any_of(N.Test.Disjoint, [](auto Pair) {
+        return Pair.first != Pair.second &&
+               Pair.first->Arr->Kind == Array::Rows &&
+               Pair.second->Arr->Kind == Array::Rows;
+      }))
+    return std::nullopt;
+
+  // What the call and the guard take, counted in chores.
+  double Guard = 150 + 4.0 * double(N.Test.Steps.size()) +
+                 35.0 * double(N.Test.Disjoint.size() + N.Test.Rows.size());
+  Demand Inner{Main, {Main->Loops.back()}, ShortestLoop};
+  Threshold Repays = threshold({Main, Main->Loops, Guard / Chores});
+  if (Repays.second >= Work.second || !Costs.canMeet(Inner))
+    return std::nullopt;
+  return Version{&Original, {Repays, threshold(Inner)}};
+}
+
+SmallVector<Version, 2> Planner::run(double Allowance) {
   if (PrintPlans)
     for (const Statement *S : N.Body)
       errs() << *S << '\n';
   if (N.Body.empty()) {
     N.reject(nullptr, "it computes nothing");
-    return nullptr;
+    return {};
   }
   const Plan &Original = Make.original(N.Body, 0);
   const Plan *Chosen = &planSequence(N.Body, 0);
@@ -219,18 +271,33 @@ const Plan *Planner::run() {
     Chosen = &parallelize(Serial, 0);
     Pays |= Chosen != &Serial;
   }
-  if (!Pays)
+  if (!Pays) {
     N.reject(nullptr, "no order of its loops that keeps the results is "
                       "predicted to be clearly faster");
-  else
-    addThresholds(*Chosen, Original);
-  if (M.IgnoreCost)
-    Thresholds.resize(std::min<size_t>(Thresholds.size(), 1));
-  if (M.IgnoreCost && !Thresholds.empty())
-    Thresholds[0].second = 0;
+    return {};
+  }
   if (PrintPlans)
     Chosen->print(errs());
-  return N.isRejected() ? nullptr : Chosen;
+
+  SmallVector<Version, 2> Versions = {{Chosen, thresholds(*Chosen, Original)}};
+  std::vector<Threshold> &Sizes = Versions[0].Thresholds;
+  if (M.IgnoreCost) {
+    Sizes.resize(1);
+    Sizes[0].second = 0;
+    return Versions;
+  }
+  // A nest that runs longer is worth more: thrice as much for another loop.
+  double Length =
+      Costs.iterations(*heaviest(Costs, N.Body)) / (TypicalSize * TypicalSize);
+  if (!Parallel)
+    Versions[0].Worth =
+        Allowance * std::pow(Length, 1.0 / 6) *
+        std::log2(Costs.cycles(Original) / Costs.cycles(*Chosen));
+  if (std::optional<Version> Plain = withoutChores(Original, Sizes[0]))
+    Versions.push_back(*Plain);
+  if (N.isRejected())
+    Versions.clear();
+  return Versions;
 }
 
 } // namespace polly::nest

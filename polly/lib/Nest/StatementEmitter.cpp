@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polly/Nest/StatementEmitter.h"
+#include "polly/Nest/Machine.h"
 #include "polly/Nest/Operations.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -24,7 +25,8 @@ namespace polly::nest {
 
 static bool isVector(const Value *V) { return V->getType()->isVectorTy(); }
 
-StatementEmitter::StatementEmitter(Writer &W) : W(W), B(W.B) {
+StatementEmitter::StatementEmitter(Writer &W, const Machine &M)
+    : W(W), B(W.B), M(M) {
   MDBuilder Metadata(B.getContext());
   MDNode *Domain = Metadata.createAnonymousAliasScopeDomain();
   Scopes.emplace_back(nullptr, Metadata.createAnonymousAliasScope(Domain));
@@ -366,12 +368,25 @@ Value *StatementEmitter::value(const Expr &E, Slot At) {
   return Computed[K] = V;
 }
 
+/// Where a store under a mask takes a dozen cycles or more, it is blended with
+/// the old values if that is allowed, and else skipped when no lane runs.
+void StatementEmitter::assign(const Statement &S, Value *V, Slot At) {
+  const Access &A = *S.Target;
+  if (!GuardMask || M.HasFreeMasks || registerOf(A, At))
+    return write(A, V, At);
+  if (!S.OwnsTarget && !A.isScalar())
+    return W.when(B.CreateOrReduce(GuardMask), [&] { write(A, V, At); });
+  Value *Runs = GuardMask;
+  SaveAndRestore<Value *> Unguarded(GuardMask, nullptr);
+  write(A, B.CreateSelect(Runs, spread(V), read(A, At)), At);
+}
+
 void StatementEmitter::emitGuarded(const Statement &S, unsigned Passed,
                                    Slot At) {
   if (Passed == S.Guards.size()) {
     Value *V = value(*S.Value, At);
     W.locate(S.Loc);
-    return write(*S.Target, V, At);
+    return assign(S, V, At);
   }
   auto [Test, Holds] = S.Guards[Passed];
   Value *Condition = value(*Test, At);

@@ -31,30 +31,54 @@ static cl::opt<bool> TrapOnFallback(
 
 namespace polly::nest {
 
-/// The guard and the nest. They return whether the nest ran, then its results.
-static CallInst *emitFunctions(Writer &W, const Plan &P,
-                               ArrayRef<Threshold> Thresholds, const Machine &M,
-                               unsigned Threads) {
+static bool needsStack(const Plan &P) {
+  return !P.Buffers.empty() || (P.Blocked && P.Blocked->PanelBytes) ||
+         any_of(P.Children, [](const Plan *P) { return needsStack(*P); });
+}
+
+/// The guard and the versions. They return whether the nest ran, then its
+/// results.
+static CallInst *emitFunctions(Writer &W, ArrayRef<Version> Versions,
+                               const Machine &M, unsigned Threads) {
   IRBuilder<> &B = W.B;
   SmallVector<Type *, 4> Types = {B.getInt1Ty()};
   for (const Instruction *I : make_first_range(W.N.Results))
     Types.push_back(I->getType());
   auto *Ty = StructType::get(B.getContext(), Types);
-
+  auto Run = [&](const Version &V) {
+    PlanEmitter Emitter(W, M);
+    Emitter.Threads = Threads;
+    Value *All = B.CreateInsertValue(PoisonValue::get(Ty), B.getTrue(), 0);
+    for (auto [Number, Result] : enumerate(Emitter.run(*V.Loops)))
+      All = B.CreateInsertValue(All, Result, Number + 1);
+    return All;
+  };
   return W.outline("polly", [&] {
     BasicBlock *Fail = W.block("fail");
     ReturnInst::Create(B.getContext(), Constant::getNullValue(Ty), Fail);
     if (TrapOnFallback)
       IRBuilder<>(&Fail->back()).CreateIntrinsic(Intrinsic::trap, {});
-    GuardEmitter(W, Fail).emit(Thresholds);
-    return W.outline("polly.nest", [&] {
-      PlanEmitter Emitter(W, M);
-      Emitter.Threads = Threads;
-      Value *All = B.CreateInsertValue(PoisonValue::get(Ty), B.getTrue(), 0);
-      for (auto [Number, V] : enumerate(Emitter.run(P)))
-        All = B.CreateInsertValue(All, V, Number + 1);
-      return All;
-    });
+    GuardEmitter(W, Fail).emit(Versions[0].Thresholds[0]);
+
+    // The gate has found that one of the versions fits.
+    AllocaInst *Result = W.variable(Ty);
+    auto Choose = [&](auto &Self, ArrayRef<Version> Rest) -> void {
+      const Version &V = Rest.consume_front();
+      Value *Fits = Rest.empty() ? nullptr : W.holds(V.Thresholds);
+      W.when(
+          Fits,
+          [&] {
+            // Neither a guard that fails nor a small nest is to pay for the
+            // frame of a large one.
+            B.CreateStore(needsStack(*V.Loops) || Fits
+                              ? W.outline("polly.nest", [&] { return Run(V); })
+                              : Run(V),
+                          Result);
+          },
+          [&] { Self(Self, Rest); });
+    };
+    Choose(Choose, Versions);
+    return W.load(Result);
   });
 }
 
@@ -72,10 +96,9 @@ static void mergeResults(Nest &N, BasicBlock *Done, ArrayRef<Value *> Results) {
   }
 }
 
-SmallVector<Function *, 4> addFastVersion(Nest &N, const Plan &P,
-                                          ArrayRef<Threshold> Thresholds,
-                                          const Machine &M, unsigned Threads,
-                                          LoopInfo &LI, DominatorTree &DT) {
+SmallVector<Function *, 4> addVersions(Nest &N, ArrayRef<Version> Versions,
+                                       const Machine &M, unsigned Threads,
+                                       LoopInfo &LI, DominatorTree &DT) {
   BasicBlock *Header = N.Root.getHeader();
   Function &F = *Header->getParent();
   auto NewBlock = [&](StringRef Name) {
@@ -83,12 +106,15 @@ SmallVector<Function *, 4> addFastVersion(Nest &N, const Plan &P,
   };
   BasicBlock *Try = NewBlock("polly.try");
   Writer W(N, Try);
+  W.SteppedLevels = M.IsFrugal ? 0 : 1;
   IRBuilder<> &B = W.B;
   DebugLoc Loc = locationOf(N.Root);
   if (!Loc && F.getSubprogram())
     Loc = DILocation::get(F.getContext(), 0, 0, F.getSubprogram());
   W.locate(Loc);
-  CallInst *Call = emitFunctions(W, P, Thresholds, M, Threads);
+  CallInst *Call = emitFunctions(W, Versions, M, Threads);
+  if (W.Instructions > Versions[0].Worth)
+    N.reject(nullptr, "the predicted gain is not worth the added code at -O2");
   if (N.isRejected() || N.Solve.exhausted()) {
     Try->eraseFromParent();
 
@@ -124,7 +150,7 @@ SmallVector<Function *, 4> addFastVersion(Nest &N, const Plan &P,
   B.SetInsertPoint(Slow);
   B.CreateBr(Header);
   B.SetInsertPoint(Gate);
-  GuardEmitter(W, Slow).emitGate(Thresholds);
+  GuardEmitter(W, Slow).emitGate(Versions);
   B.CreateBr(Try);
   Header->replacePhiUsesWith(Gate, Slow);
   mergeResults(N, Done, Results);

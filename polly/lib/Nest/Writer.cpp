@@ -16,6 +16,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -112,6 +113,13 @@ Value *Writer::holds(const Threshold &T) {
   return B.CreateICmpSGE(amount(T), constant(T.second));
 }
 
+Value *Writer::holds(ArrayRef<Threshold> All) {
+  Value *Result = B.getTrue();
+  for (const Threshold &T : All)
+    Result = B.CreateAnd(holds(T), Result);
+  return Result;
+}
+
 Value *Writer::least(Value *L, Value *R) {
   return L && L != R ? B.CreateBinaryIntrinsic(Intrinsic::smin, L, R) : R;
 }
@@ -180,6 +188,21 @@ void Writer::when(Value *Condition, function_ref<void()> Then,
   B.SetInsertPoint(Join);
 }
 
+/// Strength reduction would give each address in the inner loops a variable of
+/// its own in the loop of \p Counter. Those all spill, and take more code than
+/// the inner loops do. It cannot see through an empty piece of assembly.
+static void hide(PHINode &Counter, const DebugLoc &Loc) {
+  Type *Ty = Counter.getType();
+  CallInst *Copy = CallInst::Create(
+      InlineAsm::get(FunctionType::get(Ty, Ty, false), "", "=r,0", false),
+      &Counter, "", std::next(Counter.getIterator()));
+  Copy->setDebugLoc(Loc);
+  Copy->setDoesNotAccessMemory();
+  Copy->setDoesNotThrow();
+  Copy->addFnAttr(Attribute::WillReturn);
+  Counter.replaceUsesWithIf(Copy, [&](Use &U) { return U.getUser() != Copy; });
+}
+
 void Writer::repeat(Value *First, Value *Last, Value *Step,
                     function_ref<void(Value *)> Body, Finish How) {
   if (First == Last)
@@ -190,7 +213,11 @@ void Writer::repeat(Value *First, Value *Last, Value *Step,
   B.SetInsertPoint(Header);
   PHINode *Counter = B.CreatePHI(B.getInt64Ty(), 2);
   Counter->addIncoming(First, Before);
+  unsigned Beside = std::exchange(Levels, 0);
   Body(Counter);
+  if (Levels > SteppedLevels)
+    hide(*Counter, Loc);
+  Levels = std::max(Beside, Levels + 1);
   B.SetCurrentDebugLocation(Loc);
   Value *Next = B.CreateNSWAdd(Counter, Step);
   Counter->addIncoming(Next, B.GetInsertBlock());
@@ -319,6 +346,7 @@ CallInst *Writer::outline(StringRef Suffix, function_ref<Value *()> Body) {
 
   // Compiling the new code takes longer than planning it.
   N.Solve.charge(InstructionCost * Draft->getInstructionCount());
+  Instructions += Draft->getInstructionCount();
   SetVector<Value *> Captured;
   for (Instruction &I : instructions(Draft))
     for (Value *V : I.operands())

@@ -80,7 +80,12 @@ static constexpr Stage Stages[] = {
 
     {Point::BeforeVectorizer,
      [](OptimizationLevel L, Phase P) {
-       return isO2OrO3(L) && P != Phase::ThinLTOPreLink;
+       return L == OptimizationLevel::O2 && P != Phase::ThinLTOPreLink;
+     },
+     "polly-nest<frugal>"},
+    {Point::BeforeVectorizer,
+     [](OptimizationLevel L, Phase P) {
+       return L == OptimizationLevel::O3 && P != Phase::ThinLTOPreLink;
      },
      "polly-nest"},
     {Point::BeforeVectorizer,

@@ -27,6 +27,14 @@
 using namespace llvm;
 using namespace polly;
 
+static Expected<NestOptimizerPass> nestOptimizer(StringRef Params) {
+  Expected<bool> IsFrugal =
+      PassBuilder::parseSinglePassOption(Params, "frugal", "polly-nest");
+  if (!IsFrugal)
+    return IsFrugal.takeError();
+  return NestOptimizerPass(*IsFrugal);
+}
+
 static Expected<RecordOptionsPass> recordOptions(StringRef Params) {
   Expected<bool> Off =
       PassBuilder::parseSinglePassOption(Params, "off", "polly-record-options");
@@ -39,8 +47,7 @@ ArrayRef<PassEntry> polly::getPassList() {
   static const PassEntry Passes[] = {
       pass<ModulePassManager>(
           "polly-nest", "Optimize loop nests",
-          [] { return isEnabled() && !usesClassicPipeline(); },
-          plain<NestOptimizerPass>),
+          [] { return isEnabled() && !usesClassicPipeline(); }, nestOptimizer),
       pass<ModulePassManager>("sycl-work-item-loops",
                               "Turn SYCL work-groups on the host into loops",
                               always, plain<SYCLWorkItemLoopsPass>),

@@ -1,7 +1,7 @@
 // Debuggers, sanitizers and coverage see what they saw before.
 // RUN: %clang -O2 -g -c %s -o %t.o
 // RUN: llvm-dwarfdump --verify %t.o
-// RUN: llvm-objdump -dl --disassemble-symbols=columns.polly.nest %t.o | FileCheck %s --check-prefix=LINES
+// RUN: llvm-objdump -dl --disassemble-symbols=columns.polly %t.o | FileCheck %s --check-prefix=LINES
 // RUN: %clang -O2 -fsanitize=address -DOVERRUN %s -o %t && not %t 2>&1 | FileCheck %s --check-prefix=ASAN
 // RUN: %clang -O2 -fprofile-instr-generate -fcoverage-mapping %s -o %t
 // RUN: env LLVM_PROFILE_FILE=%t.raw %t && llvm-profdata merge %t.raw -o %t.data

@@ -45,6 +45,8 @@ private:
   bool findShape();
   bool findBuffers();
   Plan &addBlock(Statements &InBox);
+  bool sizePanel(int64_t Bytes, int64_t MaxDepth);
+  bool cutsColumns(llvm::ArrayRef<Polynomial> Cuts) const;
   void describe(Plan &Top) const;
   void findCuts(const Group &G, const Plan &Rows, const Plan *Columns);
   /// A kernel for \p G, if its rows and columns can advance in lock step.

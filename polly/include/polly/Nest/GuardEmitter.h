@@ -24,11 +24,12 @@ public:
   GuardEmitter(Writer &W, llvm::BasicBlock *Fail)
       : W(W), N(W.N), B(W.B), Fail(Fail) {}
 
-  /// Only the test of whether the nest is large enough, and as few steps as
-  /// make it safe. This part stays in the user's function.
-  void emitGate(llvm::ArrayRef<Threshold> Thresholds);
-  /// The whole guard.
-  void emit(llvm::ArrayRef<Threshold> Thresholds);
+  /// Only the test of whether the nest is large enough for one of \p Versions,
+  /// and as few steps as make it safe. This part stays in the user's function.
+  /// The last version is the one that needs the least work.
+  void emitGate(llvm::ArrayRef<Version> Versions);
+  /// The whole guard, for a nest that has passed the gate of \p Work.
+  void emit(const Threshold &Work);
 
 private:
   /// The bytes from `Low` to `High` past each of some rows' addresses.

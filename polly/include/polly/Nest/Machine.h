@@ -30,7 +30,7 @@ constexpr int64_t CacheLine = 64;
 
 struct Machine {
   Machine(const llvm::Function &F, const llvm::TargetTransformInfo &TTI,
-          const NestOptions &Options);
+          const NestOptions &Options, bool IsFrugal);
 
   unsigned VectorBytes, Registers;
   /// Whether a vector of words can be loaded and stored under a mask, and
@@ -42,6 +42,9 @@ struct Machine {
   int64_t L1Bytes, L2Bytes;
   /// The most stack that panels and buffers may take together.
   int64_t BufferBytes;
+  /// Whether the edges of tiles, and all else that runs rarely, are to be small
+  /// rather than quick.
+  bool IsFrugal;
   /// Testing aids: take any legal plan, and make tiles tiny.
   bool IgnoreCost, SmallTiles;
 };

@@ -20,6 +20,8 @@
 #include "polly/Nest/Polynomial.h"
 #include "polly/Nest/Solver.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/IR/DebugLoc.h"
 #include "llvm/Support/Alignment.h"
@@ -169,6 +171,8 @@ struct Statement : Schedule {
   const void *Choice = nullptr;
   /// Whether it has a copy of its innermost loop apart from earlier statements.
   bool StartsLoop = false;
+  /// Whether the program writes the target even if the guards fail.
+  bool OwnsTarget = false;
 
   llvm::SmallVector<const Expr *, 2> roots() const;
   llvm::SmallVector<const Access *, 8> reads() const;
@@ -231,6 +235,9 @@ struct Guard {
   /// rows.
   std::vector<std::pair<const Footprint *, const Footprint *>> Disjoint;
   bool HasSideExits = false;
+  /// For each loop, the checks and the loads of bounds and pointers in its own
+  /// body that the guard makes needless.
+  llvm::DenseMap<Symbol, unsigned> Chores;
   /// What is known of the parameters once the guard has passed.
   System Known;
 };
@@ -305,6 +312,9 @@ private:
   std::deque<Access> Accesses;
   std::deque<Expr> Exprs;
   std::deque<Statement> Pool;
+  /// The accesses and the expressions that have each hash.
+  llvm::DenseMap<llvm::hash_code, llvm::SmallVector<Access *, 1>> LikeAccesses;
+  llvm::DenseMap<llvm::hash_code, llvm::SmallVector<Expr *, 1>> LikeExprs;
 };
 
 /// \p Loc, or its caller's if it is in a standard library's inlined code.

@@ -15,6 +15,7 @@
 
 #include "polly/Nest/Model.h"
 #include "llvm/ADT/Sequence.h"
+#include <cmath>
 #include <memory>
 
 namespace polly::nest {
@@ -63,7 +64,8 @@ struct Blocking {
   const Plan *DepthTile = nullptr;
   const Plan *Head = nullptr, *Tail = nullptr;
   llvm::SmallVector<Kernel, 2> Kernels;
-  int64_t PanelBytes = 0;
+  /// The panel has a strip for each of this many register tiles side by side.
+  int64_t Strips = 1, PanelBytes = 0;
 };
 
 /// A tree of loops over statements. A node runs its children in turn.
@@ -115,6 +117,15 @@ struct Plan {
   /// Where \p S, one of this tile's statements, lies along the tile's axis.
   const Polynomial &coordinateOf(const Statement *S) const;
   void print(llvm::raw_ostream &OS, unsigned Indent = 0) const;
+};
+
+/// A plan for a whole nest, and the sizes from which it pays. The first
+/// threshold is on the number of the nest's iterations.
+struct Version {
+  const Plan *Loops;
+  std::vector<Threshold> Thresholds;
+  /// The most instructions that it and the guard are worth.
+  double Worth = HUGE_VAL;
 };
 
 /// Owns plans, and makes the simple ones.

@@ -25,7 +25,7 @@ namespace polly::nest {
 class PlanEmitter {
 public:
   PlanEmitter(Writer &W, const Machine &M)
-      : W(W), N(W.N), B(W.B), M(M), Code(W), Known(N.Test.Known) {}
+      : W(W), N(W.N), B(W.B), M(M), Code(W, M), Known(N.Test.Known) {}
 
   /// Writes the whole nest, and returns its results.
   llvm::SmallVector<llvm::Value *, 2> run(const Plan &P);
@@ -63,6 +63,9 @@ private:
   void emitBlock(const Plan &P, PanelState &Panel);
   void emitKernel(const Plan &P, const Kernel &K, PanelState &Panel);
   void fillPanel(const Plan &P, const Kernel &K, PanelState &Panel);
+  /// Calls \p Use with the first and last column of each of the panel's strips.
+  void forEachStrip(const Plan &P, const Kernel &K, PanelState &Panel,
+                    RangeUser Use);
 
   // ParallelEmitter.cpp
   /// Has each thread call \p Share with its parts of the range, which start at

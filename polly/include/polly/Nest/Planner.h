@@ -28,12 +28,9 @@ public:
   Planner(Nest &N, const Machine &M, bool Parallel)
       : N(N), M(M), Parallel(Parallel), Deps(N), Costs(N, Deps, M), Make(N) {}
 
-  /// The best plan for the whole nest, or null if it would not pay.
-  const Plan *run();
-
-  /// Unless all of these hold, the nest is too small to gain. The first is on
-  /// the number of its iterations.
-  std::vector<Threshold> Thresholds;
+  /// The versions of the nest that would pay, the best first. One may take
+  /// \p Allowance instructions for each doubling of the speed.
+  llvm::SmallVector<Version, 2> run(double Allowance);
 
   /// How a register tile holds its accumulators.
   struct TileShape {
@@ -55,7 +52,8 @@ private:
   const Plan &planLoop(const Statements &Body, unsigned Depth);
   void offerDistribution(const Statements &Body, unsigned Depth, Offers &Out);
 
-  void addThresholds(const Plan &Chosen, const Plan &Original);
+  std::vector<Threshold> thresholds(const Plan &Chosen, const Plan &Original);
+  std::optional<Version> withoutChores(const Plan &Original, Threshold Work);
   Threshold threshold(const Demand &D);
   /// The innermost loop \p Loop in vectors, if that is simple and legal.
   const Plan &vectorized(const Plan &Loop);

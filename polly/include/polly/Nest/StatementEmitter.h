@@ -17,6 +17,8 @@
 
 namespace polly::nest {
 
+struct Machine;
+
 /// The iterations that advance together: some rows, each of some vectors.
 struct LockStep {
   Symbol Row = Symbol::None, Lane = Symbol::None;
@@ -32,7 +34,7 @@ struct LockStep {
 
 class StatementEmitter {
 public:
-  explicit StatementEmitter(Writer &W);
+  StatementEmitter(Writer &W, const Machine &M);
 
   /// One vector of one row.
   struct Slot {
@@ -90,6 +92,7 @@ private:
   llvm::Value *spread(llvm::Value *V);
 
   void emitGuarded(const Statement &S, unsigned Passed, Slot At);
+  void assign(const Statement &S, llvm::Value *V, Slot At);
   llvm::Value *value(const Expr &E, Slot At);
   llvm::Value *index(const Polynomial &P, llvm::Type *Ty, Slot At);
   llvm::Value *operation(const Expr &E, Slot At);
@@ -110,6 +113,7 @@ private:
 
   Writer &W;
   llvm::IRBuilder<> &B;
+  const Machine &M;
   /// The lanes that the current statement's guards leave.
   llvm::Value *GuardMask = nullptr;
   std::map<Key, llvm::Value *> Computed, Pinned;

@@ -27,17 +27,17 @@ struct Machine;
 
 /// Leaves the original loop as it is, and adds a way around it:
 ///
-///   if (large enough && f.polly(...))   // the guard, which calls ...
-///     goto after;                       // ... f.polly.nest, the plan
+///   if (large enough && f.polly(...))   // the guard and the versions
+///     goto after;
 ///   for (...) ...
 ///   after:
 ///
-/// Only the innermost function has a large frame. Returns the new functions, or
-/// none, with nothing changed, if the nest turns out to be too complex.
+/// A version with a large frame is a further function, `f.polly.nest`. Returns
+/// the new functions, or none, with nothing changed, if the nest turns out to
+/// be too complex.
 llvm::SmallVector<llvm::Function *, 4>
-addFastVersion(Nest &N, const Plan &P, llvm::ArrayRef<Threshold> Thresholds,
-               const Machine &M, unsigned Threads, llvm::LoopInfo &LI,
-               llvm::DominatorTree &DT);
+addVersions(Nest &N, llvm::ArrayRef<Version> Versions, const Machine &M,
+            unsigned Threads, llvm::LoopInfo &LI, llvm::DominatorTree &DT);
 
 } // namespace polly::nest
 

@@ -60,6 +60,7 @@ public:
   llvm::Value *value(const Polynomial &P, llvm::Type *Ty);
   llvm::Value *holds(const System &S);
   llvm::Value *holds(const Threshold &T);
+  llvm::Value *holds(llvm::ArrayRef<Threshold> All);
   llvm::Value *amount(const Threshold &T);
   llvm::Value *least(llvm::Value *L, llvm::Value *R);
   llvm::Value *greatest(llvm::Value *L, llvm::Value *R);
@@ -100,12 +101,21 @@ public:
   /// The functions made so far, callees first.
   llvm::SmallVector<llvm::Function *, 4> Outlined;
 
+  /// The instructions in them.
+  unsigned Instructions = 0;
+
+  /// Only a loop with at most this many levels of loops in it has its addresses
+  /// stepped along with it. The others compute theirs afresh.
+  unsigned SteppedLevels = 1;
+
   /// Sets the line of what follows to one in the original function.
   void locate(const llvm::DebugLoc &Loc);
 
 private:
   llvm::AllocaInst *Stack = nullptr;
   int64_t StackUsed = 0;
+  /// The levels of loops so far in the loop that is being written.
+  unsigned Levels = 0;
 };
 
 } // namespace polly::nest
