@@ -23,6 +23,7 @@
 #include "polly/Nest/Planner.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/Constant.h"
 #include "llvm/IR/Type.h"
 #include <cmath>
 
@@ -61,9 +62,19 @@ Planner::TileShape Planner::shape(const Statements &Body, Symbol Row,
                (Row == Symbol::None || A->uses(Row));
       });
     }
+  // A tile also needs registers for its operands, for values from outside the
+  // nest and, where an instruction overwrites its operand, for a copy.
+  unsigned Free = M.Registers * 3 / 4;
+  if (Row != Symbol::None && Lane != Symbol::None) {
+    unsigned Taken = M.VectorBytes == 16 ? 4 : 3;
+    walk(Main->roots(), [&](const Expr &E) {
+      Taken += E.Kind == Expr::Input && !isa<Constant>(E.V);
+      return true;
+    });
+    Free = std::min(Free, M.Registers - std::min(Taken, M.Registers / 2));
+  }
   unsigned Copies = std::clamp<unsigned>(
-      std::min<size_t>(M.Registers * 3 / 4 /
-                           std::max<size_t>(Carried.size(), 1),
+      std::min<size_t>(Free / std::max<size_t>(Carried.size(), 1),
                        MaxTileCode / codeSize(Hot)),
       1, M.Registers);
   TileShape Shape{1, 1, 1};

@@ -132,6 +132,10 @@ bool FunctionOptimizer::optimize(Nest &N, const NestOptions &Options,
   Loop &L = N.Root;
   if (!isCandidate(N, LI, AM.getResult<TargetLibraryAnalysis>(F)))
     return false;
+  // Once the function's budget is gone, its other nests cost next to nothing.
+  N.Solve.charge(L.getNumBlocks());
+  if (N.Solve.exhausted())
+    return false;
   DominatorTree &DT = AM.getResult<DominatorTreeAnalysis>(F);
   Machine M(F, AM.getResult<TargetIRAnalysis>(F), Options, IsFrugal);
   if (M.VectorBytes < 16)

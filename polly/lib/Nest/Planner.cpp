@@ -236,11 +236,14 @@ std::optional<Version> Planner::withoutChores(const Plan &Original,
   if (Costs.waitsOnItself(N.Body, *Main))
     Chores -= IdleSlots;
   // Comparing each row of one table with each of another takes too long.
-  if (M.IsFrugal || Chores <= 0 || any_of(N.Test.Disjoint, [](auto Pair) {
-        return Pair.first != Pair.second &&
-               Pair.first->Arr->Kind == Array::Rows &&
-               Pair.second->Arr->Kind == Array::Rows;
-      }))
+  if (M.IsFrugal || Chores < 1 ||
+      any_of(
+          N.Test.Disjoint,
+          [](auto Pair) {
+            return Pair.first != Pair.second &&
+                   Pair.first->Arr->Kind == Array::Rows &&
+                   Pair.second->Arr->Kind == Array::Rows;
+          }))
     return std::nullopt;
 
   // What the call and the guard take, counted in chores.
