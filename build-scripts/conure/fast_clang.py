@@ -4,7 +4,7 @@ Plug-ins need LLVM's shared libraries, so the usual clang stays in the toolchain
 and compiles whatever asks for one (clang/tools/driver/PluginHost.h).
 """
 
-import shutil
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -35,6 +35,7 @@ TRAINING = {
 LAYOUT = [
     *("-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-icf=all"),
     *("-split-functions", "-split-all-cold", "-split-eh", "-plt=hot"),
+    *("-peepholes=all", "-simplify-rodata-loads", "-inline-small-functions"),
     # Without this, strip and patchelf would break the program.
     "-use-gnu-stack",
 ]
@@ -45,7 +46,7 @@ def link_statically(output: Path) -> None:
     patterns = ("libclang*.a", "libLLVM*.a", "libPolly*.a")
     run(
         *(TOOLCHAIN / "bin/clang++", "-fuse-ld=lld", "-no-pie", "-o", output),
-        *("-Wl,--emit-relocs,--gc-sections,--as-needed", "-static-libstdc++"),
+        "-Wl,--emit-relocs,--gc-sections,--as-needed,-z,now",
         *sorted(DRIVER_OBJECTS.glob("*.o")),
         *(file for pattern in patterns for file in sorted(libraries.glob(pattern))),
         *("-lz3", "-l:libz.a", "-l:libzstd.a"),
@@ -66,30 +67,34 @@ def train(clang: Path, jobs: int) -> None:
         list(pool.map(lambda file: run(*common, *work[file].split(), file), work))
 
 
-def lay_out(clang: Path, jobs: int) -> Path:
-    """Return this program as BOLT arranges it for the training's profile."""
+def bolt_prefix() -> Path:
+    wanted = map(upstream.pinned, ("bolt-{}", "libbolt-{}-dev"))
+    return packages.debian(*wanted) / f"usr/lib/llvm-{upstream.MAJOR}"
 
+
+def profile_of(clang: Path, jobs: int) -> Path:
     def fill(folder: Path) -> None:
-        wanted = map(upstream.pinned, ("bolt-{}", "libbolt-{}-dev"))
-        prefix = packages.debian(*wanted) / f"usr/lib/llvm-{upstream.MAJOR}"
-        work = folder / "work"
-        work.mkdir()
-        with step("Profiling clang"):
+        prefix = bolt_prefix()
+        with step("Profiling clang"), tempfile.TemporaryDirectory(dir=folder) as work:
+            counting = Path(work, "clang")
             run(
-                *(prefix / "bin/llvm-bolt", clang, "-o", work / "clang", "-instrument"),
+                *(prefix / "bin/llvm-bolt", clang, "-o", counting, "-instrument"),
                 f"-runtime-instrumentation-lib={prefix}/lib/libbolt_rt_instr.a",
                 f"-instrumentation-file={work}/run",
                 "-instrumentation-file-append-pid",
             )
-            train(work / "clang", jobs)
-            profile = work / "profile"
-            run(prefix / "bin/merge-fdata", *work.glob("run.*"), "-o", profile)
-        with step("Laying out clang"):
-            output = ["-o", f"{folder}/clang", f"-data={profile}"]
-            run(prefix / "bin/llvm-bolt", clang, *output, *LAYOUT)
-        shutil.rmtree(work)
+            train(counting, jobs)
+            runs = Path(work).glob("run.*")
+            run(prefix / "bin/merge-fdata", *runs, "-o", folder / "profile")
 
-    return cached(f"bolt/{digest(upstream.sha256(clang), TRAINING, LAYOUT)}", fill)
+    return cached(f"bolt/{digest(upstream.sha256(clang), TRAINING)}", fill) / "profile"
+
+
+def lay_out(clang: Path, jobs: int) -> None:
+    options = [f"-data={profile_of(clang, jobs)}", f"-o={clang}~", *LAYOUT]
+    with step("Laying out clang"):
+        run(bolt_prefix() / "bin/llvm-bolt", clang, *options)
+    Path(f"{clang}~").replace(clang)
 
 
 def add(root: Path, jobs: int, bolt: bool) -> None:
@@ -98,7 +103,7 @@ def add(root: Path, jobs: int, bolt: bool) -> None:
     with step("Linking clang statically"):
         link_statically(clang)
     if bolt:
-        clang = lay_out(clang, jobs) / "clang"
+        lay_out(clang, jobs)
     (root / PLUGIN_HOST).parent.mkdir(exist_ok=True)
     place = (root / "bin/clang").resolve()
     place.rename(root / PLUGIN_HOST)
