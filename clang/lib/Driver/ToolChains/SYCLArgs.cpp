@@ -153,8 +153,11 @@ driver::sycl::getUnitID(const Driver &D, StringRef Input, const ArgList &Args) {
     if (auto Content = D.getVFS().getBufferForFile(Input))
       Text += (*Content)->getBuffer();
   static constexpr ID NotInTheObject[] = {OPT_INPUT,
-                                          OPT_o,
+
                                           OPT_M_Group,
+                                          OPT_ffile_prefix_map_EQ,
+                                          OPT_fdebug_prefix_map_EQ,
+                                          OPT_fmacro_prefix_map_EQ,
                                           OPT_fcolor_diagnostics,
                                           OPT_fno_color_diagnostics,
                                           OPT_fdiagnostics_color_EQ};

@@ -41,8 +41,8 @@ void addCompileArgs(const ToolChain &TC, const JobAction &JA,
 void addLinkArgs(const Driver &D, const llvm::opt::ArgList &Args,
                  llvm::opt::ArgStringList &CmdArgs);
 
-/// Returns the default -cuid= under -fsycl. Upstream's changes with the name of
-/// the output, and is the same for two folders' files of the same name.
+/// Returns the default -cuid= under -fsycl. Upstream's changes with flags that
+/// ccache adds, and is the same for two folders' files of the same name.
 std::optional<std::string> getUnitID(const Driver &D, llvm::StringRef Input,
                                      const llvm::opt::ArgList &Args);
 
