@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from . import plan
+from . import plan, precompiled
 from .component import Component
 from .includes import included_names
 from .relink import Relinker
@@ -14,6 +14,7 @@ from .staleness import Analysis
 from .support import (
     BUILD,
     CACHE,
+    REPO,
     BuildError,
     digest,
     files_under,
@@ -41,6 +42,7 @@ def ninja(folder: Path, jobs: int, *targets: str) -> None:
         "CCACHE_DIR": str(CACHE / "ccache"),
         "CCACHE_BASEDIR": str(BUILD.parent),
         "CCACHE_DEPEND": "1",
+        "PATH": f"{os.environ['PATH']}:{REPO}/build-scripts",  # For with-pch.
         # A comment in clang's Preprocessor.h says __TIME__, which would keep all
         # that includes it out of the cache. -Werror=date-time forbids real uses.
         "CCACHE_SLOPPINESS": "locale,time_macros",
@@ -60,11 +62,15 @@ def write_ninja_file(
     steps: plan.Plan, changes: list[str], wanted: set[str], jobs: int
 ) -> dict[str, str | None]:
     analysis = Analysis(BUILD, steps, changes, jobs)
-    relinker = Relinker(steps, analysis.stale_objects())
-    products = relinker.products(wanted)
-    compiles = [steps.compiles[path] for path in sorted(relinker.compiled)]
+    stale = analysis.stale_objects()
+    trial = Relinker(steps, stale, {})
+    trial.products(wanted)
+    compiles = [steps.compiles[path] for path in sorted(trial.compiled)]
     scripts = [path for path in steps.configured if path.endswith((".map", ".exports"))]
     analysis.provide([*scripts, *(step.source for step in compiles)])
+    headers = precompiled.write_headers(BUILD, analysis.graph, compiles, analysis.changed)
+    relinker = Relinker(steps, stale, headers)
+    products = relinker.products(wanted)
     (BUILD / "build.ninja").write_text("".join(relinker.statements))
     database = [
         {

@@ -30,8 +30,8 @@ def is_new(source: str) -> bool:
 
 
 class Relinker:
-    def __init__(self, plan: Plan, stale: set[str]) -> None:
-        self.plan, self.stale = plan, stale
+    def __init__(self, plan: Plan, stale: set[str], headers: dict[str, str]) -> None:
+        self.plan, self.stale, self.headers = plan, stale, headers
         self.stock = upstream.stock()
         self.statements = [RULES]
         self.compiled: set[str] = set()
@@ -84,6 +84,8 @@ class Relinker:
             lock = CACHE / "locks" / digest(step.source)
             lock.parent.mkdir(exist_ok=True)
             words = ["flock", str(lock), "ccache", str(self.stock / "bin" / compiler)]
+            if header := self.headers.get(step.flags):
+                words[:0] = ["CCACHE_PREFIX=with-pch", f"CONURE_HEADER={header}"]
             self.add(
                 "compile", path, f"{shlex.join(words)} {step.flags}", [step.source]
             )

@@ -14,6 +14,10 @@ from .support import BuildError, cached, digest, files_under, run, write_if_chan
 
 GENERATED_HEADER = re.compile(r"gen/(?:tools/\w+/)?(include/.*)")
 BEYOND_REUSE = re.compile(r"/utils/TableGen/|/mlir-tblgen/|/include/.*\.(in|cmake)$")
+OPTION_TABLE = "gen/tools/clang/include/clang/Options/Options.inc"
+OPTION_HEADER = re.compile(r"/include/(llvm/Option/|clang/Options/Options\.)")
+# OPT_LIST is a macro of ASTContext.h.
+OPTION = re.compile(rb"\bOPT_(?!LIST\b)|\bLastOption\b|Options/Options\.inc")
 
 
 def shipped(path: str) -> Path | None:
@@ -100,10 +104,19 @@ class Analysis:
         for path in self.made:
             self.graph.edges.pop(path, None)
 
+    def names_an_option(self, path: str) -> bool:
+        return not OPTION_HEADER.search(path) and bool(OPTION.search(self.text(path)))
+
     def stale_objects(self) -> set[str]:
         compiles = self.plan.compiles
         sources = {step.source for step in compiles.values()}
-        stale = self.graph.dependents(sources, self.changed)
+        stale = self.graph.dependents(sources, self.changed - {OPTION_TABLE})
+        if OPTION_TABLE in self.changed:
+            # A new flag renumbers the others, which matters only where one is named.
+            readers = self.graph.dependents(sources, {OPTION_TABLE})
+            files = self.graph.closure(readers)
+            users = {x for x in files if self.names_an_option(x)}
+            stale |= self.graph.dependents(readers, users)
         return {path for path, step in compiles.items() if step.source in stale}
 
     def provide(self, roots: Iterable[str]) -> None:

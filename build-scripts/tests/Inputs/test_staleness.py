@@ -40,7 +40,7 @@ class StalenessTest(unittest.TestCase):
 
     def compiled(self, analysis):
         """Return the sources that the Ninja file compiles."""
-        relinker = Relinker(PLAN, analysis.stale_objects())
+        relinker = Relinker(PLAN, analysis.stale_objects(), {})
         relinker.products({"libLLVM.so.22.1", "libclang-cpp.so.22.1"})
         return {PLAN.compiles[path].source for path in relinker.compiled}
 
@@ -81,6 +81,14 @@ class StalenessTest(unittest.TestCase):
         )
         self.assertIn("src/llvm/lib/Target/BPF/BPFISelDAGToDAG.cpp", compiled)
         self.assertFalse([source for source in compiled if "/X86/" in source])
+
+    def test_new_flag(self):
+        table = "clang/include/clang/Options/Options.td"
+        compiled = self.compiled(self.edit(table, 'def edited : Flag<["-"], "e1">;\n'))
+        self.assertIn("src/clang/lib/Interpreter/Interpreter.cpp", compiled)
+        self.assertIn("src/clang/lib/Options/DriverOptions.cpp", compiled)
+        # It includes the table, but names no flag.
+        self.assertNotIn("src/clang/lib/Interpreter/Value.cpp", compiled)
 
     def test_generators_cannot_be_changed(self):
         with self.assertRaisesRegex(BuildError, "runs Debian's generators"):
