@@ -31,6 +31,8 @@ def build_libomp(toolchain: Toolchain) -> None:
     runtimes.build_runtime(
         toolchain, "libomp", "openmp", options=options, any_compiler=True
     )
+    if "lib/libomp.so.5" in toolchain.files:  # So named by Debian's patches.
+        toolchain.link("lib/libomp.so", "libomp.so.5")
 
 
 def adapt_debian_files(toolchain: Toolchain) -> None:

@@ -4,6 +4,7 @@ import argparse
 import dataclasses
 import os
 import platform
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -106,6 +107,9 @@ def build(options: argparse.Namespace) -> dict[str, Component]:
         # Settings that name a bad tarball or target are not remembered.
         source = upstream.source_from(chosen.upstream)
         targets = source_build.target_list(chosen.targets, source, parts)
+        if chosen.from_source != settings.current().from_source:
+            for name in ("stage", "runtimes"):
+                shutil.rmtree(BUILD / name, ignore_errors=True)
         chosen.save()
         tree = WorkTree(REPO, source)
         tree.update()

@@ -32,6 +32,12 @@ TRAINING = {
     "compiler-rt/lib/profile/GCDAProfiling.c": "-O2 -Wall -Wextra",
 }
 """Upstream's files that the profile is taken on, with their flags."""
+UNTRAINED = [
+    *("AArch64", "AMDGPU", "ARM", "GCN", "Hexagon", "LoongArch", "Mips", "NVPTX"),
+    *("PPC", "RISCV", "SPIRV", "SystemZ", "WebAssembly", "[0-9]SI[A-Z]"),
+    *("4ento", "12ast_matchers", "6interp", "OpenACC"),
+]
+"""Parts of the names of functions that are not worth BOLT's time and memory."""
 LAYOUT = [
     *("-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-icf=all"),
     *("-split-functions", "-split-all-cold", "-split-eh", "-plt=hot"),
@@ -82,12 +88,13 @@ def profile_of(clang: Path, jobs: int) -> Path:
                 f"-runtime-instrumentation-lib={prefix}/lib/libbolt_rt_instr.a",
                 f"-instrumentation-file={work}/run",
                 "-instrumentation-file-append-pid",
+                f"-skip-funcs=.*({'|'.join(UNTRAINED)}).*",
             )
             train(counting, jobs)
             runs = Path(work).glob("run.*")
             run(prefix / "bin/merge-fdata", *runs, "-o", folder / "profile")
 
-    return cached(f"bolt/{digest(upstream.sha256(clang), TRAINING)}", fill) / "profile"
+    return cached(f"bolt/{digest(upstream.sha256(clang), TRAINING, UNTRAINED)}", fill) / "profile"
 
 
 def lay_out(clang: Path, jobs: int) -> None:

@@ -110,9 +110,12 @@ def lint(folders: Sequence[Path], jobs: int, fix: bool) -> dict[str, bool]:
         mode = ["-i"] if fix else ["--dry-run", "--Werror"]
         formatter = clang_tool("clang-format")
         verdicts["clang-format"] = check(formatter, *mode, *code)
-        with ThreadPoolExecutor(jobs) as pool:
-            units = [name for name in code if name.endswith(UNITS)]
-            verdicts["clang-tidy"] = all(list(pool.map(Tidy(everything), units)))
+        if clang_tool("clang-tidy").exists():
+            with ThreadPoolExecutor(jobs) as pool:
+                units = [name for name in code if name.endswith(UNITS)]
+                verdicts["clang-tidy"] = all(list(pool.map(Tidy(everything), units)))
+        else:
+            print("Leaving out clang-tidy: it needs the component tools")
     scripts = list(filter(is_python, files))
     if scripts and not packages.conda_client():
         print("Leaving out ruff and mypy: they need micromamba or mamba on PATH")

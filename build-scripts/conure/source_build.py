@@ -6,7 +6,7 @@ from . import plan
 from .component import Component
 from .libraries import ninja
 from .series import content
-from .support import BUILD, REPO, BuildError, run, step
+from .support import BUILD, REPO, BuildError, files_under, run, step
 from .toolchain import Toolchain
 from .worktree import WorkTree
 
@@ -56,7 +56,10 @@ def build(
         stamp.write_text(repr(command))
     with step("Compiling all of LLVM"):
         ninja(FOLDER, toolchain.jobs, "install")
-    for line in (FOLDER / "install_manifest.txt").read_text().splitlines():
-        toolchain.add_entry(str(Path(line).relative_to(STAGED)), Path(line))
+    listed = set((FOLDER / "install_manifest.txt").read_text().splitlines())
+    for name in files_under(STAGED):
+        # Links such as clang++ are made by scripts, which list nothing.
+        if str(STAGED / name) in listed or (STAGED / name).is_symlink():
+            toolchain.add_entry(name, STAGED / name)
     # Our own headers are links in the work tree, and CMake installs them as such.
     toolchain.add_headers(BUILD, [f"src/{path}" for path in tree.changes()])
