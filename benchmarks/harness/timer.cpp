@@ -120,8 +120,23 @@ struct Buffer {
 /// A library's code at one address.
 struct Placement {
   decltype(run) *entry;
-  double best = INFINITY, spent = 0;
+  double spent = 0;
   size_t repeats = 1;
+  std::vector<double> samples = {};
+
+  /// The mean of the middle half of the samples, or the best of a few. On a
+  /// shared processor the best of many would measure the luck of one moment.
+  double seconds() const {
+    std::vector<double> sorted = samples;
+    std::sort(sorted.begin(), sorted.end());
+    const size_t cut = sorted.size() / 4;
+    if (cut == 0)
+      return sorted[0];
+    double sum = 0;
+    for (size_t i = cut; i < sorted.size() - cut; i++)
+      sum += sorted[i];
+    return sum / static_cast<double>(sorted.size() - 2 * cut);
+  }
 };
 
 struct Library {
@@ -133,7 +148,7 @@ struct Library {
   double seconds() const {
     double sum = 0;
     for (const Placement &placement : placements)
-      sum += std::log(placement.best);
+      sum += std::log(placement.seconds());
     return std::exp(sum / static_cast<double>(placements.size()));
   }
 };
@@ -231,8 +246,7 @@ private:
     code.spent += betweenTicks;
     if (betweenTicks < ShortestSample)
       code.repeats *= 2;
-    code.best =
-        std::min(code.best, betweenTicks / static_cast<double>(call.repeats));
+    code.samples.push_back(betweenTicks / static_cast<double>(call.repeats));
   }
 
   void compare(Library &library) {

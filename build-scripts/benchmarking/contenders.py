@@ -123,6 +123,10 @@ class Recipe:
                     raise Failure(f"could not build {self.name}: {shlex.join(command)}")
                 partial.write_bytes(b"")
                 break
+        else:
+            if self.linker:
+                # Only the libraries are needed, and Rust's archive is large.
+                partial.write_text("linked\n")
         return partial.rename(output)
 
 
