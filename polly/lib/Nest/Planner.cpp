@@ -30,9 +30,8 @@ static constexpr double MinLoopGain = 1.1, MinNestGain = 1.3;
 /// A nest that takes fewer cycles would notice the call and the guard.
 static constexpr double MinCycles = 3000;
 
-/// The trips of each loop in a small nest, and the fewest for which an
-/// innermost loop gains from losing its checks.
-static constexpr double ShortLoop = 6, ShortestLoop = 3;
+/// The fewest trips for which an innermost loop gains from losing its checks.
+static constexpr double ShortestLoop = 3;
 
 /// The chores that cost nothing in a loop that waits on itself.
 static constexpr double IdleSlots = 2;
@@ -228,13 +227,18 @@ std::vector<Threshold> Planner::thresholds(const Plan &Chosen,
 std::optional<Version> Planner::withoutChores(const Plan &Original,
                                               Threshold Work) {
   const Statement *Main = heaviest(Costs, N.Body);
-  if (Main->Loops.empty())
+  if (Main->Loops.size() < 2)
     return std::nullopt;
-  double Chores = 0;
-  for (Symbol X : Main->Loops)
-    Chores = Chores / ShortLoop + N.Test.Chores.lookup(X);
-  if (Costs.waitsOnItself(N.Body, *Main))
-    Chores -= IdleSlots;
+  // Only the chores of the innermost loop count, or else those of the next.
+  SmallVector<Symbol, 4> Around = Main->Loops;
+  double Chores = N.Test.Chores.lookup(Around.back()) -
+                  (Costs.waitsOnItself(N.Body, *Main) ? IdleSlots : 0);
+  double Trips = 1;
+  if (Chores < 1) {
+    Around.pop_back();
+    Chores = N.Test.Chores.lookup(Around.back());
+    Trips = ShortestLoop;
+  }
   // Comparing each row of one table with each of another takes too long.
   if (M.IsFrugal || Chores < 1 ||
       any_of(
@@ -250,10 +254,13 @@ std::optional<Version> Planner::withoutChores(const Plan &Original,
   double Guard = 150 + 4.0 * double(N.Test.Steps.size()) +
                  35.0 * double(N.Test.Disjoint.size() + N.Test.Rows.size());
   Demand Inner{Main, {Main->Loops.back()}, ShortestLoop};
-  Threshold Repays = threshold({Main, Main->Loops, Guard / Chores});
+  Threshold Repays = threshold({Main, Main->Loops, Guard / Chores * Trips});
   if (Repays.second >= Work.second || !Costs.canMeet(Inner))
     return std::nullopt;
-  return Version{&Original, {Repays, threshold(Inner)}};
+  Version Plain{&Original, {Repays, threshold(Inner)}};
+  if (Around != Main->Loops)
+    Plain.Thresholds.push_back(threshold({Main, Around, Guard / Chores}));
+  return Plain;
 }
 
 SmallVector<Version, 2> Planner::run(double Allowance) {
