@@ -109,11 +109,9 @@ class Recipe:
         partial = output.with_suffix(".o")
         commands = [[*self.command, *self.inputs, "-o", str(partial)]]
         if self.linker:
-            commands += [
-                [*self.linker, f"-Wl,-Ttext={address:#x}", str(partial)]
-                + [*self.libraries, "-o", str(path)]
-                for address, path in zip(TEXT_ADDRESSES, placements(output), strict=True)
-            ]
+            for address, path in zip(TEXT_ADDRESSES, placements(output), strict=True):
+                inputs = [f"-Wl,-Ttext={address:#x}", str(partial), *self.libraries]
+                commands.append([*self.linker, *inputs, "-o", str(path)])
         environment = os.environ | self.environment
         for command in commands:
             if subprocess.run(
