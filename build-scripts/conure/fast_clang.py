@@ -94,7 +94,8 @@ def profile_of(clang: Path, jobs: int) -> Path:
             runs = Path(work).glob("run.*")
             run(prefix / "bin/merge-fdata", *runs, "-o", folder / "profile")
 
-    return cached(f"bolt/{digest(upstream.sha256(clang), TRAINING, UNTRAINED)}", fill) / "profile"
+    key = digest(upstream.sha256(clang), TRAINING, UNTRAINED)
+    return cached(f"bolt/{key}", fill) / "profile"
 
 
 def lay_out(clang: Path, jobs: int) -> None:

@@ -68,7 +68,9 @@ def write_ninja_file(
     compiles = [steps.compiles[path] for path in sorted(trial.compiled)]
     scripts = [path for path in steps.configured if path.endswith((".map", ".exports"))]
     analysis.provide([*scripts, *(step.source for step in compiles)])
-    headers = precompiled.write_headers(BUILD, analysis.graph, compiles, analysis.changed)
+    headers = precompiled.write_headers(
+        BUILD, analysis.graph, compiles, analysis.changed
+    )
     relinker = Relinker(steps, stale, headers)
     products = relinker.products(wanted)
     (BUILD / "build.ninja").write_text("".join(relinker.statements))
