@@ -1,7 +1,7 @@
 """A clang that compiles faster: linked statically, then laid out by BOLT.
 
-Plug-ins need LLVM's shared libraries, so the usual clang stays in the toolchain
-and compiles whatever asks for one (clang/tools/driver/PluginHost.h).
+Plug-ins and Z3 need shared libraries, so the usual clang stays in the toolchain
+and runs the jobs that may use them (clang/tools/driver/PluginHost.h).
 """
 
 import tempfile
@@ -14,6 +14,12 @@ from .toolchain import RESOURCE_DIR
 
 PLUGIN_HOST = "libexec/clang-plugin-host"
 DRIVER_OBJECTS = BUILD / "gen/tools/clang/tools/driver/CMakeFiles/clang.dir"
+WITHOUT_Z3 = b"""
+#include "llvm/Config/config.h"
+#undef LLVM_WITH_Z3
+#include "llvm/lib/Support/Z3Solver.cpp"
+"""
+"""Loading Z3 would take a quarter of the time that a small file takes."""
 
 TRAINING = {
     "llvm/lib/Analysis/LoopInfo.cpp": "-O2",
@@ -48,14 +54,18 @@ LAYOUT = [
 
 
 def link_statically(output: Path) -> None:
-    libraries = TOOLCHAIN / "lib"
+    libraries, solver = TOOLCHAIN / "lib", output.with_name("solver.o")
+    folders = (BUILD / "gen/include", TOOLCHAIN / "include", BUILD / "src")
+    flags = ["-O2", "-DNDEBUG", *(f"-I{folder}" for folder in folders), "-xc++"]
+    run(TOOLCHAIN / "bin/clang++", *flags, "-c", "-", "-o", solver, input=WITHOUT_Z3)
     patterns = ("libclang*.a", "libLLVM*.a", "libPolly*.a")
     run(
         *(TOOLCHAIN / "bin/clang++", "-fuse-ld=lld", "-no-pie", "-o", output),
         "-Wl,--emit-relocs,--gc-sections,--as-needed,-z,now",
+        *("-static-libstdc++", "-static-libgcc", solver),
         *sorted(DRIVER_OBJECTS.glob("*.o")),
         *(file for pattern in patterns for file in sorted(libraries.glob(pattern))),
-        *("-lz3", "-l:libz.a", "-l:libzstd.a"),
+        *("-l:libz.a", "-l:libzstd.a"),
     )
 
 

@@ -61,6 +61,12 @@ class PackageTest(unittest.TestCase):
                 objects.add((self.top / "out.o").read_bytes())
             self.assertEqual(len(objects), 1, job)
 
+    def test_analyzer_has_z3(self):
+        (self.top / "bad.c").write_text("int f(int x) { return x ? 0 : 1 / x; }")
+        flags = "--analyze -Xclang -analyzer-config -Xclang crosscheck-with-z3=true"
+        report = output(self.clang, *flags.split(), "bad.c", cwd=self.top)
+        self.assertIn("Division by zero", report)
+
     def test_plugin(self):
         folder, source = self.top / "plugin", REPO / "examples/matmul.c"
         file = self.prefix / "share/conure/toolchain.cmake"

@@ -24,7 +24,8 @@
 namespace clang {
 
 inline bool needsSharedLibraries(llvm::StringRef Arg) {
-  return Arg == "-load" || Arg.starts_with("-load=") ||
+  // The static analyzer may ask for Z3.
+  return Arg == "-analyze" || Arg == "-load" || Arg.starts_with("-load=") ||
          Arg.starts_with("-fpass-plugin=");
 }
 
