@@ -49,6 +49,19 @@ static Symbol fastestCounter(const Access &A, ArrayRef<Symbol> Loops) {
   return A.isScalar() || It == Loops.end() ? Symbol::None : *It;
 }
 
+/// Whether the loop over \p X really reaches \p Bound. Of several bounds on one
+/// side, any may lie far beyond the loop's end, and tiles that had to reach it
+/// would cross the whole gap.
+static bool isSoleBound(const Polynomial &Bound, Symbol X,
+                        const System &Domain) {
+  return none_of(Domain, [&](const Polynomial &Other) {
+    // Such a bound only says that a counter of 32 bits or more does not wrap.
+    Polynomial Limit = Other.substitute(X, 0);
+    bool IsRemote = Limit.isConstant() && Limit.constant() > INT32_MAX / 2;
+    return Other != Bound && Other.slope(X) * Bound.slope(X) > 0 && !IsRemote;
+  });
+}
+
 bool BlockPlanner::findGroups(Symbol Across) {
   HasColumns = Across != Symbol::None;
   for (auto [Position, S] : enumerate(Body)) {
@@ -112,7 +125,8 @@ SmallVector<Polynomial, 4> BlockPlanner::candidates(unsigned Position, Axis A) {
   for (const Group &G : Groups)
     for (const Polynomial &Bound : Body[G.Members[0]]->Domain) {
       int64_t Slope = Bound.slope(G.Counters[Along]);
-      if (A != Along || std::abs(Slope) != 1)
+      if (A != Along || std::abs(Slope) != 1 ||
+          !isSoleBound(Bound, G.Counters[Along], Body[G.Members[0]]->Domain))
         continue;
       Polynomial Beyond =
           (G.Counters[Along] - (Bound + 1) * Slope).map([&](Symbol X) {
