@@ -17,6 +17,8 @@ SOURCE = HOME / "src"
 PROJECTS = ["llvm", "clang", "polly", "mlir"]
 TEST_PATH = re.compile(rf"({'|'.join(PROJECTS)})/test(/|$)")
 SUPPORT_FILE = re.compile(r"/Inputs/|/lit\.|CMakeLists")
+NO_LINK = Path("clang/test/Frontend")
+"""A test there compares its own path with the one that has no links."""
 
 
 def patched_test_files() -> set[str]:
@@ -34,7 +36,9 @@ def mirror(patched: set[str]) -> None:
         (SOURCE / folder).mkdir(parents=True)
         for entry in (upstream.source() / folder).glob("*"):
             path = folder / entry.name
-            if path not in folders and str(path) not in patched:
+            if path == NO_LINK and path not in folders:
+                shutil.copytree(entry, SOURCE / path, symlinks=True)
+            elif path not in folders and str(path) not in patched:
                 (SOURCE / path).symlink_to(entry)
     for name in patched:
         if (BUILD / "src" / name).exists():
