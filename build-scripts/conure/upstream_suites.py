@@ -36,9 +36,11 @@ def mirror(patched: set[str]) -> None:
         (SOURCE / folder).mkdir(parents=True)
         for entry in (upstream.source() / folder).glob("*"):
             path = folder / entry.name
-            if path == NO_LINK and path not in folders:
-                shutil.copytree(entry, SOURCE / path, symlinks=True)
-            elif path not in folders and str(path) not in patched:
+            if path in folders or str(path) in patched:
+                continue
+            if path.is_relative_to(NO_LINK):
+                run("cp", "--archive", entry, SOURCE / path)
+            else:
                 (SOURCE / path).symlink_to(entry)
     for name in patched:
         if (BUILD / "src" / name).exists():
