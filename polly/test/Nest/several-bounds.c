@@ -20,14 +20,14 @@ __attribute__((noinline)) void windows(unsigned m, unsigned p,
 }
 
 int main(void) {
-  // The work takes milliseconds, and crossing the gaps would take hours.
+  // The work takes milliseconds, and crossing the gaps would pass this limit.
   setrlimit(RLIMIT_CPU, &(struct rlimit){10, 10});
   volatile long size = 70;
-  long n = size, all = n * n * (n + 4);
-  double *a = ARRAY(double, n *n);
+  long n = size, cells = n * n, all = cells * (n + 4);
+  double *a = ARRAY(double, cells);
   float *b = ARRAY(float, all);
   short *c = ARRAY(short, all);
   for (int i = 0; i < 20; i++)
     windows(n, n, a, b, c);
-  DIGEST(a, n * n);
+  DIGEST(a, cells);
 }
